@@ -1,0 +1,1 @@
+"""Venues: names, aliases and facts."""

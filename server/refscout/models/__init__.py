@@ -1,0 +1,1 @@
+"""Model packs, and the ONNX models in them."""

@@ -1,0 +1,14 @@
+"""Which libraries to read, and how."""
+
+from pathlib import Path
+
+from pydantic import Field
+
+from refscout.settings.section import Section
+
+
+class LibrarySettings(Section):
+    paths: list[Path] = Field(default=[], description="Libraries to read. Empty: Zotero's own.")
+    tag_fields: list[str] = Field(
+        default=["keywords"], description="The fields of a library file that hold your tags."
+    )

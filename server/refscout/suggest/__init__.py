@@ -1,0 +1,1 @@
+"""Arrays in, rankings out. Nothing here reads a file or the network."""

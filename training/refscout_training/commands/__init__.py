@@ -1,0 +1,7 @@
+"""The command groups. Every module here adds its commands to them, and imports torch lazily."""
+
+from refscout.console import new_app
+
+prepare = new_app("Build or check training data.")
+train = new_app("Train a model. A run that was interrupted goes on from its last checkpoint.")
+evaluate = new_app("Measure quality or speed, beside simple baselines.")

@@ -1,0 +1,209 @@
+"""A venue corpus: papers with the venues that published them, and the venues' aims and scopes.
+
+A corpus is a folder of tables in JSON Lines, CSV or TSV, each plain or compressed with xz:
+`train`, `valid` and `test` (or one table `papers`, split here), and optionally `venues`.
+"""
+
+import csv
+import io
+import json
+import lzma
+import multiprocessing
+import os
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+from refscout.errors import InputError
+from refscout.markup import plain_text
+from refscout.text import paper_text, title_key
+
+SPLITS = ("train", "valid", "test")
+_SUFFIXES = [kind + packing for kind in (".jsonl", ".csv", ".tsv") for packing in ("", ".xz")]
+_COLUMNS = {"journal": "venue", "aims": "scope", "aims and scope": "scope"}
+# A publisher's closing notice gives the venue away, and no draft has one.
+_NOTICE = re.compile(
+    r"(?:(?:Crown )?Copyright:? ?(?:©|\([cC]\)|\d{4})|©|\([cC]\),? ?(?:\d{4}|The Author)"
+    r"|Published by |This (?:paper|article) was accepted by |\(?JEL\b|\(?PsycI[Nn][Ff][Oo] )"
+    r".{0,300}$"
+)
+_LABEL = re.compile(r"^(?:abstract|summary)\b[\s:.]*(?=(?-i:[A-Z]))", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    title: str
+    abstract: str
+    keywords: tuple[str, ...]
+    venue: str
+
+    def text(self, features: str = "TAK") -> str:
+        """The chosen parts among title, abstract and keywords, joined as the server joins them."""
+        return paper_text(
+            self.title if "T" in features else "",
+            self.abstract if "A" in features else "",
+            ", ".join(self.keywords) if "K" in features else "",
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Venue:
+    name: str
+    issn: tuple[str, ...] = ()
+    type: str = ""  # "journal", "conference", or empty where unknown
+    field: str = ""
+    scope: str = ""
+    complete: bool = False
+
+
+@dataclass(frozen=True)
+class Corpus:
+    venues: list[Venue]
+    train: list[Article]
+    valid: list[Article]
+    test: list[Article]
+
+    def complete(self) -> "Corpus":
+        """The paper's setting: the venues marked `complete`, and their papers with keywords."""
+        venues = [venue for venue in self.venues if venue.complete]
+        if not venues:
+            raise InputError("No venue of this corpus is marked `complete`. Use the whole corpus.")
+        names = {venue.name for venue in venues}
+        splits = (self.train, self.valid, self.test)
+        return Corpus(venues, *([a for a in s if a.keywords and a.venue in names] for s in splits))
+
+
+def read_corpus(folder: Path, per_venue: int | None = None) -> Corpus:
+    """All of a corpus, in plain text. `per_venue` caps each venue's training papers."""
+    train = read_articles(folder, "train", per_venue)
+    if len({article.venue for article in train}) < 2:
+        raise InputError(f"{folder} needs training papers from at least two venues.")
+    venues = {venue.name: venue for venue in read_venues(folder)}
+    for article in train:
+        venues.setdefault(article.venue, Venue(article.venue))
+    valid, test = (
+        [article for article in read_articles(folder, split) if article.venue in venues]
+        for split in SPLITS[1:]
+    )
+    return Corpus(list(venues.values()), train, valid, test)
+
+
+def read_articles(folder: Path, split: str, per_venue: int | None = None) -> list[Article]:
+    """One split, in plain text and without publishers' notices."""
+    if _table(folder, "train"):
+        path = _table(folder, split)
+        articles = list(_articles(path)) if path else []
+    elif path := _table(folder, "papers"):
+        articles = [article for article in _articles(path) if _split_of(article) == split]
+    else:
+        raise InputError(
+            f"{folder} holds no venue corpus. It needs a table named train or papers, "
+            "as .jsonl, .csv or .tsv, with the columns title, abstract, keywords and venue."
+        )
+    if per_venue:
+        articles = list(_first_of_each_venue(articles, per_venue))
+    return articles if (folder / "prepared.json").exists() else _clean_all(articles)
+
+
+def read_venues(folder: Path) -> list[Venue]:
+    path = _table(folder, "venues")
+    return [_venue(row, path) for row in _rows(path)] if path else []
+
+
+def write_corpus(corpus: Corpus, folder: Path) -> None:
+    """Write a corpus that is already clean, so that later runs need not clean it again."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in ("venues", *SPLITS):
+        with (folder / f"{name}.jsonl").open("w", encoding="utf-8") as file:
+            file.writelines(json.dumps(asdict(row)) + "\n" for row in getattr(corpus, name))
+    (folder / "prepared.json").write_text('{"format": 1}\n', encoding="utf-8")
+
+
+def clean(article: Article) -> Article:
+    abstract = _NOTICE.sub("", _LABEL.sub("", plain_text(article.abstract))).strip()
+    keywords = tuple(filter(None, map(plain_text, article.keywords)))
+    return replace(article, title=plain_text(article.title), abstract=abstract, keywords=keywords)
+
+
+def _clean_all(articles: Sequence[Article]) -> list[Article]:
+    if len(articles) < 20_000 or (os.cpu_count() or 1) < 4:
+        return [clean(article) for article in articles]
+    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
+        return list(pool.map(clean, articles, chunksize=500))
+
+
+def _first_of_each_venue(articles: Iterable[Article], count: int) -> Iterator[Article]:
+    seen: Counter[str] = Counter()
+    for article in articles:
+        seen[article.venue] += 1
+        if seen[article.venue] <= count:
+            yield article
+
+
+def _split_of(article: Article) -> str:
+    """By a hash of the title, so that copies share a split and a growing table keeps its own."""
+    twentieth = zlib.crc32(title_key(article.title or article.abstract).encode()) % 20
+    return "valid" if twentieth == 0 else "test" if twentieth <= 2 else "train"
+
+
+def _table(folder: Path, name: str) -> Path | None:
+    return next((path for end in _SUFFIXES if (path := folder / (name + end)).is_file()), None)
+
+
+def _rows(path: Path) -> Iterator[dict[str, Any]]:
+    try:
+        content = path.read_bytes()
+        content = lzma.decompress(content) if path.suffix == ".xz" else content
+        if ".jsonl" in path.suffixes:
+            rows: Iterable[Any] = (json.loads(x) for x in content.splitlines() if x.strip())
+        else:
+            match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+            text = str(match or "")
+            # Spreadsheets in much of Europe separate columns with semicolons.
+            delimiter = max(",;\t", key=text.partition("\n")[0].count)
+            rows = csv.DictReader(io.StringIO(text, newline=""), delimiter=delimiter)
+        for row in rows:
+            named = ((name.strip().lower(), value) for name, value in row.items() if name)
+            yield {_COLUMNS.get(name, name): value for name, value in named}
+    except (ValueError, AttributeError, lzma.LZMAError, csv.Error) as error:
+        raise InputError(f"{path} cannot be read as a table ({error}). Save it again.") from error
+
+
+def _articles(path: Path) -> Iterator[Article]:
+    for number, row in enumerate(_rows(path), 1):
+        title, abstract, venue = (_cell(row, name) for name in ("title", "abstract", "venue"))
+        keywords = _items(row.get("keywords"))
+        if not (title or abstract or keywords or venue):
+            continue
+        if not venue or not (title or abstract or keywords):
+            raise InputError(
+                f"Row {number} of {path} needs a venue, and a title, an abstract or keywords."
+            )
+        yield Article(title, abstract, keywords, venue)
+
+
+def _venue(row: dict[str, Any], path: Path) -> Venue:
+    name = _cell(row, "name") or _cell(row, "venue")
+    if not name:
+        raise InputError(f"Every row of {path} needs a name.")
+    complete = _cell(row, "complete").lower() in ("true", "1", "yes")
+    kind, field, scope = (_cell(row, column) for column in ("type", "field", "scope"))
+    return Venue(name, _items(row.get("issn")), kind.lower(), field, scope, complete)
+
+
+def _cell(row: dict[str, Any], column: str) -> str:
+    return str(row.get(column) or "").strip()
+
+
+def _items(value: Any) -> tuple[str, ...]:
+    if not isinstance(value, list):
+        text = str(value or "")
+        value = text.split(";" if ";" in text else ",")
+    return tuple(item for entry in value if (item := str(entry).strip()))

@@ -1,5 +1,10 @@
 """The errors that both fronts show as one-line messages. Each states its cause and its remedy."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
+
 
 class RefscoutError(Exception):
     """A problem that the user can act on."""
@@ -49,3 +54,16 @@ class SourceError(RefscoutError):
     """An outside service did not give a usable answer."""
 
     status = 502
+
+
+class RuntimeMissingError(ModelError):
+    """ONNX Runtime does not load on this machine. Suggestions can still come from words."""
+
+
+def describe_invalid(error: "ValidationError") -> str:
+    """The first fault that pydantic found, as `place: reason`."""
+    first = error.errors()[0]
+    place = ".".join(map(str, first["loc"]))
+    reason = "no such name" if first["type"] == "extra_forbidden" else first["msg"]
+    reason = reason.removeprefix("Value error, ").removesuffix(".")
+    return f"{place}: {reason}" if place else reason

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 import zlib
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,7 +59,7 @@ def words(text: str) -> list[str]:
 def terms(text: str) -> list[str]:
     """Content words, then pairs of neighbouring ones."""
     found = words(text)
-    return found + [f"{first} {second}" for first, second in zip(found, found[1:], strict=False)]
+    return found + [f"{first} {second}" for first, second in pairwise(found)]
 
 
 def term_ids(text: str) -> NDArray[np.uint32]:

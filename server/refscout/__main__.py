@@ -1,0 +1,3 @@
+from refscout.cli import main
+
+main()

@@ -1,0 +1,52 @@
+"""`refscout serve`."""
+
+import contextlib
+import os
+import signal
+import sys
+import threading
+from typing import Annotated
+
+import typer
+
+from refscout.cli.common import Libraries, app
+from refscout.service.live import LiveWorkspace
+
+
+@app.command()
+def serve(
+    libraries: Libraries = None,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="The port; 0 picks a free one.")
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the web page.")] = True,
+    exit_on_eof: Annotated[
+        bool, typer.Option("--exit-on-eof", help="Stop when standard input closes.")
+    ] = False,
+) -> None:
+    """Watch and index the library, and serve the API and the web page."""
+    from refscout.web.server import Server  # Flask is slow to import, and only this needs it
+
+    workspace = LiveWorkspace(libraries or ())
+    _ = workspace.models  # a damaged pack stops the start
+    server = Server(workspace, workspace.settings.server.port if port is None else port)
+    # A person at a terminal hears of a wrong path at once. The plugin reads it from the status.
+    if libraries and not exit_on_eof:
+        workspace.check_libraries()
+
+    stop = threading.Event()
+    signal.signal(signal.SIGTERM, lambda *_: stop.set())
+    if exit_on_eof:
+        threading.Thread(target=_wait_for_eof, args=[stop], daemon=True).start()
+    with server, contextlib.suppress(KeyboardInterrupt):
+        print(f"refscout is running at {server.url} (Ctrl+C stops it)", flush=True)
+        # On Windows, Ctrl+C does not interrupt a wait that has no timeout.
+        while not stop.wait(1 if sys.platform == "win32" else None):
+            pass
+
+
+def _wait_for_eof(stop: threading.Event) -> None:
+    with contextlib.suppress(OSError):
+        while os.read(sys.stdin.fileno(), 4096):
+            pass
+    stop.set()

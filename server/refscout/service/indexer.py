@@ -1,0 +1,133 @@
+"""From library files to papers, and from papers to views, doing no work twice."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+
+from refscout import __version__
+from refscout.library import fingerprint, read_library
+from refscout.library.contents import Contents
+from refscout.models.encoders import TextEncoder
+from refscout.models.sessions import CUDA
+from refscout.models.text_models import TextModels
+from refscout.paper import Paper
+from refscout.service.snapshot import Snapshot
+from refscout.settings.library import LibrarySettings
+from refscout.store.cache import Cache, text_hash
+from refscout.suggest.views import Views, WordSpace
+from refscout.text import paper_text, term_ids
+
+# The version is part of the name because a release may tokenise differently.
+TERMS = f"terms/{__version__}"
+CPU_BATCH = 64  # papers between saves, and so the most that a crash can cost
+GPU_BATCH = 2048
+
+
+def _text(paper: Paper) -> str:
+    return paper_text(paper.title, paper.abstract)
+
+
+def _hashes(papers: Sequence[Paper]) -> list[bytes]:
+    return [text_hash(_text(paper)) for paper in papers]
+
+
+class Indexer:
+    def __init__(self, folder: Path) -> None:
+        self._cache = Cache(folder)
+        self._lock = FileLock(folder / "index.lock")
+
+    def read(self, path: Path, settings: LibrarySettings) -> Contents:
+        """Parse a library only if it, the way to read it or the reader has changed."""
+        stamp = f"{__version__} {fingerprint(path)} {settings.model_dump_json(exclude={'paths'})}"
+        contents = self._cache.library(path, stamp)
+        if contents is None:
+            contents = read_library(path, settings)
+            self._cache.save_library(path, stamp, contents)
+        return contents
+
+    def last_read(self, path: Path) -> Contents | None:
+        return self._cache.library(path)
+
+    def unencoded(self, papers: Sequence[Paper], models: TextModels) -> list[Paper]:
+        """One paper for each text that some model has not yet encoded."""
+        by_hash = {text_hash(text): paper for paper in papers if (text := _text(paper))}
+        known = [self._known(encoder, list(by_hash)) for encoder in models.encoders]
+        return [paper for key, paper in by_hash.items() if any(key not in done for done in known)]
+
+    def encode(self, papers: Sequence[Paper], models: TextModels) -> Iterator[int]:
+        """Encode and save a batch at a time, and yield how many papers are done."""
+        on_gpu = bool(papers) and models.library_encoder.session.provider == CUDA
+        size = GPU_BATCH if on_gpu else CPU_BATCH
+        for start in range(0, len(papers), size):
+            with self._lock:
+                self.encode_now(papers[start : start + size], models)
+            yield min(start + size, len(papers))
+
+    def encode_now(self, papers: Sequence[Paper], models: TextModels) -> None:
+        """Encode a request's few papers, without queueing behind the indexing of a library."""
+        texts = {text_hash(text): text for text in map(_text, papers) if text}
+        rows = []
+        for encoder in models.encoders:
+            known = self._known(encoder, list(texts))
+            new = [key for key in texts if key not in known]
+            if new:
+                rows += [
+                    (f"{encoder.id}/{view}", key, vector.astype(np.float16).tobytes())
+                    for view, vectors in encoder.encode([texts[key] for key in new]).items()
+                    for key, vector in zip(new, vectors, strict=True)
+                ]
+        if rows:
+            self._cache.save_vectors(rows)
+
+    def snapshot(self, contents: Contents, models: TextModels) -> Snapshot:
+        """The library with the vectors that it has so far."""
+        papers = contents.papers
+        hashes = _hashes(papers)
+        space, words = WordSpace.fit(self._terms(papers, hashes))
+        waiting = len(self.unencoded(papers, models))
+        # A ranking that mixes many papers with vectors and many without would favour the first.
+        usable = waiting <= len(papers) // 2
+        vectors = {
+            view: self._vectors(model, hashes) if usable else np.zeros((len(papers), 0), np.float32)
+            for view, model in _view_models(models).items()
+        }
+        return Snapshot(contents, space, Views(words, **vectors), complete=not waiting)
+
+    def views(self, papers: Sequence[Paper], models: TextModels, beside: Snapshot) -> Views:
+        """Views of any papers, with the columns that the snapshot's have."""
+        hashes = _hashes(papers)
+        vectors = {
+            view: self._vectors(model, hashes, getattr(beside.views, view).shape[1])
+            for view, model in _view_models(models).items()
+        }
+        return Views(beside.space.transform([term_ids(_text(p)) for p in papers]), **vectors)
+
+    def _known(self, encoder: TextEncoder, hashes: list[bytes]) -> set[bytes]:
+        # An encoder's views are saved together, so the first stands for all.
+        return self._cache.known(f"{encoder.id}/{next(iter(encoder.views))}", hashes)
+
+    def _terms(self, papers: Sequence[Paper], hashes: list[bytes]) -> list[np.ndarray]:
+        found = self._cache.vectors(TERMS, hashes)
+        new = {
+            key: np.sort(term_ids(_text(paper))).tobytes()
+            for key, paper in zip(hashes, papers, strict=True)
+            if key not in found
+        }
+        if new:
+            self._cache.save_vectors((TERMS, key, data) for key, data in new.items())
+        found |= new
+        return [np.frombuffer(found[key], np.uint32) for key in hashes]
+
+    def _vectors(self, model: str, hashes: list[bytes], width: int | None = None) -> np.ndarray:
+        found = self._cache.vectors(model, hashes) if width != 0 else {}
+        if width is None:
+            width = len(next(iter(found.values()), b"")) // 2
+        blank = bytes(2 * width)
+        halves = np.frombuffer(b"".join(found.get(key, blank) for key in hashes), np.float16)
+        return halves.astype(np.float32).reshape(len(hashes), width)
+
+
+def _view_models(models: TextModels) -> dict[str, str]:
+    return {view: f"{encoder.id}/{view}" for encoder in models.encoders for view in encoder.views}

@@ -1,0 +1,121 @@
+"""One user's settings, libraries and models: what every use case starts from."""
+
+import logging
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from refscout.errors import LibraryError, RuntimeMissingError
+from refscout.home import home_folder
+from refscout.library import find_zotero, merge, read_library
+from refscout.library.contents import Contents
+from refscout.models.text_models import TextModels
+from refscout.paper import Paper
+from refscout.service.indexer import CPU_BATCH, Indexer
+from refscout.service.snapshot import Memo, Snapshot
+from refscout.settings import FILE, Settings, load_settings
+from refscout.suggest.views import Views
+
+T = TypeVar("T")
+
+Progress = Callable[[int, int], None]  # papers encoded, and papers to encode
+
+logger = logging.getLogger(__name__)
+
+
+class Workspace:
+    """Reads and indexes when first asked, and finishes before it answers, as commands do."""
+
+    def __init__(
+        self,
+        libraries: Sequence[Path] = (),
+        home: Path | None = None,
+        progress: Progress = lambda done, total: None,
+    ) -> None:
+        self.home = home or home_folder()
+        self.indexer = Indexer(self.home / "cache")
+        self._libraries = libraries
+        self._progress = progress
+        self._memo = Memo()
+
+    @property
+    def settings(self) -> Settings:
+        """The settings as they are now, so that a change reaches a running server."""
+        path = self.home / FILE
+        status = path.stat() if path.exists() else None
+        stamp = status and (status.st_mtime_ns, status.st_size, status.st_ino)
+        return self._memo((FILE, stamp), lambda: load_settings(self.home))
+
+    @property
+    def models(self) -> TextModels:
+        chosen = self.settings.models
+        return self._memo(chosen, lambda: TextModels.from_settings(chosen))
+
+    def service(self, kind: Callable[["Workspace"], T]) -> T:
+        """The workspace's one instance of a use case that keeps state."""
+        return self._memo(kind, lambda: kind(self))
+
+    def library_paths(self) -> list[Path]:
+        """Those named for this run, else the configured ones, else Zotero's own, else none."""
+        paths = self._libraries or self.settings.library.paths or filter(None, [find_zotero()])
+        return list(dict.fromkeys(path.expanduser().resolve() for path in paths))
+
+    def contents(self) -> Contents:
+        """The papers as they were read. Nothing is encoded."""
+        return self._memo(Contents, self._read_and_warn)
+
+    def snapshot(self) -> Snapshot:
+        return self._memo(Snapshot, self._index)
+
+    def read_outside(self, path: Path) -> list[Paper]:
+        """The papers of a file that is not one of the libraries. The file is not remembered."""
+        contents = merge([read_library(path.expanduser().resolve(), self.settings.library)])
+        for problem in contents.problems:
+            logger.warning("%s", problem)
+        return contents.papers
+
+    def views_of(self, papers: Sequence[Paper], snapshot: Snapshot) -> Views:
+        """Views of any papers that can be compared with the snapshot's."""
+        if snapshot.views.embedding.shape[1]:
+            self.encode(papers)
+        return self.indexer.views(papers, self.models, snapshot)
+
+    def encode(self, papers: Sequence[Paper]) -> None:
+        """See that the papers' vectors are in the cache, where the runtime allows."""
+        models = self.models
+        try:
+            if len(papers) <= CPU_BATCH:
+                self.indexer.encode_now(papers, models)
+                return
+            waiting = self.indexer.unencoded(papers, models)
+            for done in self.indexer.encode(waiting, models):
+                self._progress(done, len(waiting))
+        except RuntimeMissingError as error:
+            message = f"{error} Until then, suggestions rest on words alone."
+            self._memo(RuntimeMissingError, lambda: logger.warning("%s", message))
+
+    def _read(self) -> Contents:
+        paths = self.library_paths()
+        if not paths:
+            raise LibraryError("No Zotero library was found. Name a library with `-l PATH`.")
+        contents = merge([self._read_one(path) for path in paths])
+        if not contents.papers:
+            raise LibraryError(
+                f"There are no papers in {', '.join(map(str, paths))}. "
+                "Add some, or name another library with `-l PATH`."
+            )
+        return contents
+
+    def _read_one(self, path: Path) -> Contents:
+        return self.indexer.read(path, self.settings.library)
+
+    def _read_and_warn(self) -> Contents:
+        contents = self._read()
+        for problem in contents.problems:
+            logger.warning("%s", problem)
+        return contents
+
+    def _index(self) -> Snapshot:
+        contents = self.contents()
+        self.encode(contents.papers)
+        return self.indexer.snapshot(contents, self.models)

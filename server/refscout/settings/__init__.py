@@ -1,0 +1,91 @@
+"""What the user chose: `settings.toml` in the home folder, with one table per section."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from filelock import FileLock
+from pydantic import ValidationError
+from pydantic_core import to_jsonable_python
+from tomlkit.exceptions import TOMLKitError
+
+from refscout.errors import SettingsError, describe_invalid
+from refscout.home import write_private
+from refscout.settings.library import LibrarySettings
+from refscout.settings.models import ModelSettings
+from refscout.settings.section import Section
+from refscout.settings.server import ServerSettings
+from refscout.settings.tags import TagSettings
+
+FORMAT = 1
+FILE = "settings.toml"
+
+
+class Settings(Section):
+    library: LibrarySettings = LibrarySettings()
+    models: ModelSettings = ModelSettings()
+    server: ServerSettings = ServerSettings()
+    tags: TagSettings = TagSettings()
+
+
+def setting_fields() -> dict[str, Any]:
+    """Every setting's pydantic field, by its `section.name`."""
+    return {
+        f"{section}.{name}": field
+        for section, values in Settings()
+        for name, field in type(values).model_fields.items()
+    }
+
+
+def load_settings(home: Path) -> Settings:
+    path = home / FILE
+    try:
+        return _validate(_read(path))
+    except ValidationError as error:
+        raise SettingsError(f"{path}: {describe_invalid(error)}. Correct or remove it.") from error
+
+
+def change_settings(home: Path, changes: Mapping[str, Any]) -> Settings:
+    """Set each `section.name`, or reset it with None. The file's comments and layout stay."""
+    path = home / FILE
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with FileLock(home / "settings.lock"):
+        document = _read(path)
+        for setting, value in changes.items():
+            if setting not in setting_fields():
+                raise SettingsError(f"There is no setting {setting!r}. See `refscout settings`.")
+            section, name = setting.split(".")
+            table = document.setdefault(section, tomlkit.table())
+            if value is None:
+                table.pop(name, None)
+            else:
+                table[name] = to_jsonable_python(value)
+        try:
+            settings = _validate(document)
+        except ValidationError as error:
+            raise SettingsError(f"{describe_invalid(error)}. Nothing was changed.") from error
+        document["format"] = FORMAT
+        write_private(path, tomlkit.dumps(document))
+    return settings
+
+
+def _read(path: Path) -> tomlkit.TOMLDocument:
+    if not path.exists():
+        return tomlkit.document()
+    try:
+        document = tomlkit.parse(path.read_text(encoding="utf-8-sig"))
+    except (TOMLKitError, UnicodeError) as error:
+        raise SettingsError(
+            f"{path} is not TOML in UTF-8 ({error}). Correct it, or delete it to start afresh."
+        ) from error
+    # An older format is to be migrated here, before validation.
+    if document.get("format", FORMAT) != FORMAT:
+        raise SettingsError(f"{path} was written by a newer refscout. Update refscout.")
+    return document
+
+
+def _validate(document: tomlkit.TOMLDocument) -> Settings:
+    values = document.unwrap()
+    values.pop("format", None)
+    return Settings.model_validate(values)

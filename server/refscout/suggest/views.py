@@ -1,0 +1,86 @@
+"""The ways in which the rankers see a paper: by its words and by the models' vectors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from refscout.text import TERM_BITS
+
+# A term in one paper links it to nothing, but a small library needs every term that it has.
+SMALL_LIBRARY = 100
+
+
+def unit_rows(vectors: np.ndarray) -> np.ndarray:
+    """Rows scaled to length one. Rows of zeros stay zeros."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
+def top_indices(scores: np.ndarray, n: int) -> np.ndarray:
+    """Where the `n` highest scores are, best first. A score of -inf is never chosen."""
+    best = np.argpartition(-scores, n)[:n] if n < len(scores) else np.arange(len(scores))
+    best = best[np.lexsort((best, -scores[best]))]
+    return best[scores[best] > -np.inf]
+
+
+@dataclass(frozen=True)
+class Views:
+    """One row per paper. A vector is zeros until its paper is encoded, and while most of the
+    library waits, the vector views have no columns at all. Either way its similarities are zero.
+    """
+
+    words: sparse.csr_array  # TF-IDF of words and word pairs, unit length
+    embedding: np.ndarray  # the encoder's general vector, unit length
+    venue: np.ndarray  # SimCPSR's vector, unit length; no columns under another encoder
+    rhcnn: np.ndarray  # RHCNN's text vector, as the model gives it
+
+    def __len__(self) -> int:
+        return len(self.embedding)
+
+    def __getitem__(self, rows: slice | Sequence[int] | np.ndarray) -> "Views":
+        return Views(self.words[rows], self.embedding[rows], self.venue[rows], self.rhcnn[rows])
+
+    def word_cosines(self, queries: "Views") -> np.ndarray:
+        """[queries, papers]. Only the queries are transposed, which keeps one query fast."""
+        if len(queries) == 1:
+            return (self.words @ queries.words.toarray()[0])[None]
+        return (self.words @ queries.words.T).toarray().T
+
+
+@dataclass(frozen=True)
+class WordSpace:
+    """The TF-IDF space of one library. Documents are arrays from `text.term_ids`."""
+
+    terms: np.ndarray  # the term id of each column, ascending
+    idf: np.ndarray
+
+    @classmethod
+    def fit(cls, documents: Sequence[np.ndarray]) -> tuple["WordSpace", sparse.csr_array]:
+        """The space, and the documents in it."""
+        counts = _count(documents)
+        papers_with = np.zeros(counts.shape[1], dtype=np.int32)
+        np.add.at(papers_with, counts.indices, np.int32(1))
+        terms = np.flatnonzero(papers_with >= (1 if len(documents) < SMALL_LIBRARY else 2))
+        idf = np.log((1 + len(documents)) / (1 + papers_with[terms])) + 1
+        space = cls(terms.astype(np.int32), idf.astype(np.float32))
+        return space, space._weigh(counts)
+
+    def transform(self, documents: Sequence[np.ndarray]) -> sparse.csr_array:
+        return self._weigh(_count(documents))
+
+    def _weigh(self, counts: sparse.csr_array) -> sparse.csr_array:
+        weights = counts[:, self.terms]
+        weights.data = (1 + np.log(weights.data)) * self.idf[weights.indices]
+        norms = np.sqrt(weights.power(2).sum(axis=1))
+        weights.data /= np.repeat(norms, np.diff(weights.indptr))
+        return weights
+
+
+def _count(documents: Sequence[np.ndarray]) -> sparse.csr_array:
+    ids = np.concatenate([np.empty(0, np.uint32), *documents]).view(np.int32)
+    ends = np.cumsum([0, *map(len, documents)], dtype=np.int32)
+    shape = (len(documents), 1 << TERM_BITS)
+    counts = sparse.csr_array((np.ones(len(ids), np.float32), ids, ends), shape=shape)
+    counts.sum_duplicates()
+    return counts

@@ -1,0 +1,1 @@
+"""The HTTP front: the JSON API and the web page."""

@@ -1,0 +1,61 @@
+"""The Flask application: routes, guards and errors."""
+
+import logging
+import pkgutil
+from importlib import import_module
+
+from flask import Flask, Response, jsonify, request
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from refscout.errors import RefscoutError
+from refscout.service.live import LiveWorkspace
+from refscout.web import api, guard
+
+MAX_REQUEST_BYTES = 16 * 2**20
+
+logger = logging.getLogger(__name__)
+
+for _module in pkgutil.iter_modules(api.__path__):
+    import_module(f"{api.__name__}.{_module.name}")
+
+
+def create_app(workspace: LiveWorkspace, token: str) -> Flask:
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
+    app.extensions["workspace"] = workspace
+    app.register_blueprint(api.api)
+    app.register_error_handler(Exception, _error_reply)
+    app.after_request(_restrict)
+
+    @app.before_request
+    def check() -> None:
+        guard.check_site()
+        if request.path.startswith("/api/"):
+            guard.check_token(token)
+            guard.check_body()
+
+    return app
+
+
+def _error_reply(error: Exception) -> tuple[Response, int]:
+    if isinstance(error, RefscoutError):
+        status, message = error.status, str(error)
+    elif isinstance(error, RequestEntityTooLarge):
+        status, message = 413, f"A request may be {MAX_REQUEST_BYTES >> 20} MB. Send less at once."
+    elif isinstance(error, HTTPException):
+        status, message = error.code or 500, str(error.description)
+    else:
+        logger.exception("A request failed.")
+        status, message = 500, f"refscout failed ({type(error).__name__}). Please report this."
+    return jsonify(error={"type": type(error).__name__, "message": message}), status
+
+
+def _restrict(response: Response) -> Response:
+    response.headers["Content-Security-Policy"] = (
+        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    )
+    response.headers["Cross-Origin-Resource-Policy"] = "same-origin"
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers["Referrer-Policy"] = "no-referrer"
+    response.headers["Cache-Control"] = "no-store"
+    return response

@@ -1,0 +1,76 @@
+"""Listening on loopback, and telling the plugin where."""
+
+import contextlib
+import json
+import logging
+import os
+import socket
+import threading
+from types import TracebackType
+
+import waitress
+
+from refscout import __version__
+from refscout.errors import InputError
+from refscout.home import write_private
+from refscout.service.live import LiveWorkspace
+from refscout.web.app import MAX_REQUEST_BYTES, create_app
+from refscout.web.guard import load_token
+
+HOST = "127.0.0.1"
+ADDRESS_FILE = "server.json"
+THREADS = 8
+
+
+class Server:
+    """Serves and indexes in the background for the length of a `with` block."""
+
+    def __init__(self, workspace: LiveWorkspace, port: int) -> None:
+        try:
+            listener = socket.create_server((HOST, port))
+        except OSError as error:
+            raise InputError(
+                f"Port {port} is in use or not allowed. If refscout is already running, use that "
+                "one; else choose another port with `--port`."
+            ) from error
+        self.workspace = workspace
+        self.url = f"http://{HOST}:{listener.getsockname()[1]}"
+        self.token = load_token(workspace.home)
+        self.app = create_app(workspace, self.token)
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a busy moment is no fault
+        self._waitress = waitress.create_server(
+            self.app,
+            sockets=[listener],
+            threads=THREADS,
+            ident="refscout",
+            # Above our own limit, so that a request just past that gets our JSON error.
+            max_request_body_size=8 * MAX_REQUEST_BYTES,
+        )
+        self._address = json.dumps(
+            {
+                "format": 1,
+                "url": self.url,
+                "token": self.token,
+                "pid": os.getpid(),
+                "version": __version__,
+            }
+        )
+
+    def __enter__(self) -> "Server":
+        self.workspace.start()
+        threading.Thread(target=self._listen, name="http", daemon=True).start()
+        write_private(self.workspace.home / ADDRESS_FILE, self._address)
+        return self
+
+    def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
+        path = self.workspace.home / ADDRESS_FILE
+        with contextlib.suppress(OSError):
+            if path.read_text(encoding="utf-8") == self._address:  # not a later server's
+                path.unlink()
+        self._waitress.close()
+        self._waitress.task_dispatcher.shutdown()
+        self.workspace.stop()
+
+    def _listen(self) -> None:
+        with contextlib.suppress(OSError):  # closing the socket is what ends the loop
+            self._waitress.run()

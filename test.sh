@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Sets up .venv with the training extra where needed and runs the tests. Arguments go to pytest.
+set -euo pipefail
+source "$(dirname "$0")/.ci/venv.sh"
+cd "$root"
+# The release of PyTorch that the tests are known to pass on. One that is there already stays.
+"$bin/python" -m pip show --quiet torch >/dev/null 2>&1 || "$bin/python" -m pip install torch==2.13.0
+install_once tests -e ".[training,dev]"
+"$bin/python" -m pytest "$@"
+if [ $# -eq 0 ]; then
+  if command -v node >/dev/null; then
+    npm test
+  else
+    echo "Skipped the plugin's own tests: they need Node.js 20 or later."
+  fi
+fi

@@ -1,0 +1,59 @@
+import os
+import stat
+
+import pytest
+
+from refscout.web.app import MAX_REQUEST_BYTES
+from refscout.web.guard import load_token
+
+
+@pytest.mark.parametrize("value", ["", "Bearer", "Bearer wrong", "Bearer é".encode("latin-1")])
+def test_a_wrong_token_is_refused(client, value):
+    reply = client.get("/papers", headers={"Authorization": value})
+    assert reply.status_code == 401
+    assert "token" in reply.json()["error"]["message"]
+
+
+@pytest.mark.parametrize("host", ["example.org", "127.0.0.1.example.org:{port}", "localhost:1"])
+def test_a_wrong_host_is_refused(client, host):
+    host = host.format(port=client.base_url.port)
+    assert client.get("/papers", headers={"Host": host}).status_code == 403
+
+
+@pytest.mark.parametrize("origin", ["https://example.org", "null", "http://127.0.0.1:1"])
+def test_another_site_is_refused_even_with_the_token(client, origin):
+    reply = client.get("/papers", headers={"Origin": origin})
+    assert reply.status_code == 403
+    assert "Access-Control-Allow-Origin" not in reply.headers
+
+
+def test_our_own_origin_is_accepted(client):
+    assert client.get("/papers", headers={"Origin": client.server.url}).status_code == 200
+
+
+@pytest.mark.parametrize(
+    "body",
+    [b'{"papers": [', b"\xff\xfe\x00", b"[" * 100_000, b"", b'{"papers":[{"key":"\\ud800"}]}'],
+    ids=["cut short", "not text", "deeply nested", "empty", "half a character"],
+)
+def test_a_malformed_body_is_refused(client, body):
+    reply = client.post("/tags", content=body, headers={"Content-Type": "application/json"})
+    assert reply.status_code == 400
+
+
+def test_an_oversized_body_is_refused(client):
+    reply = client.post("/tags", content=b" " * (MAX_REQUEST_BYTES + 1))
+    assert reply.status_code == 413
+    assert "16 MB" in reply.json()["error"]["message"]
+
+
+def test_unknown_routes_and_methods_get_json_errors(client):
+    assert client.get("/nothing").json()["error"]["type"] == "NotFound"
+    assert client.delete("/status").json()["error"]["type"] == "MethodNotAllowed"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows protects the user's folder instead")
+def test_only_the_user_can_read_the_token(client, home):
+    assert load_token(home) == client.server.token
+    for name in ("token", "server.json"):
+        assert stat.S_IMODE((home / name).stat().st_mode) == 0o600

@@ -2,7 +2,16 @@
 
 from dataclasses import dataclass, field
 
+from refscout.errors import LibraryError
 from refscout.paper import Paper
+
+
+class EmptyLibraryError(LibraryError):
+    """The library was read without fault, and has no papers."""
+
+
+class BrokenEntryError(Exception):
+    """One entry cannot be read. The message says why, and becomes a `Problem`."""
 
 
 @dataclass(frozen=True)
@@ -24,3 +33,4 @@ class Contents:
     problems: list[Problem] = field(default_factory=list)
     names: dict[str, str] = field(default_factory=dict)  # `Paper.library` -> the name people see
     feed_items: list[Paper] = field(default_factory=list)  # from Zotero's feeds; not the library's
+    cut_short: bool = False  # the file ends inside an entry, as a half-written one does

@@ -12,3 +12,8 @@ class LibrarySettings(Section):
     tag_fields: list[str] = Field(
         default=["keywords"], description="The fields of a library file that hold your tags."
     )
+    tag_separator: str = Field(
+        default="",
+        max_length=1,
+        description="The character between tags in those fields. Empty: tell from the file.",
+    )

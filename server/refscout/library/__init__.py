@@ -1,0 +1,49 @@
+"""Files in, papers out. The parsers are imported only when something has to be read."""
+
+from pathlib import Path
+
+from refscout.errors import LibraryError
+from refscout.library.contents import Contents, EmptyLibraryError, Problem
+from refscout.library.files import fingerprint, is_database, library_file, unreadable
+from refscout.library.keys import merge
+from refscout.library.zotero_folder import find_zotero
+from refscout.settings.library import LibrarySettings
+
+__all__ = [
+    "Contents",
+    "EmptyLibraryError",
+    "Problem",
+    "find_zotero",
+    "fingerprint",
+    "merge",
+    "read_library",
+]
+
+
+def read_library(
+    path: Path, settings: LibrarySettings | None = None, scratch: Path | None = None
+) -> Contents:
+    """Read a BibTeX, RIS or CSL JSON file, a zotero.sqlite or Zotero's data folder.
+
+    Zotero's database is copied under `scratch` for the time of the call; by default, under the
+    system's temporary folder. A library without papers is a `LibraryError`.
+    """
+    try:
+        file = library_file(path)
+        if is_database(file):
+            from refscout.library.zotero import read_zotero
+
+            contents = read_zotero(file, scratch)
+        else:
+            from refscout.library.text_file import read_text_file
+
+            contents = read_text_file(file, settings or LibrarySettings())
+    except OSError as error:
+        raise unreadable(path, error) from error
+    except MemoryError:
+        raise LibraryError(f"{path} does not fit in memory. Split it into several files.") from None
+    if contents.papers:
+        return contents
+    if contents.problems:
+        raise LibraryError(f"No paper could be read. {contents.problems[0]}")
+    raise EmptyLibraryError(f"{path} has no papers. Add some to it, or name another library.")

@@ -1,0 +1,191 @@
+"""Cutting a .bib file into blocks that bibtexparser can read, so that a fault costs one block.
+
+bibtexparser stops at things that reference managers accept: an `@` that starts a line of an
+abstract, a commented field, a missing key or comma, a path that ends in a backslash. Here each
+block is found, mended, and has those characters masked.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from refscout.library.contents import BrokenEntryError
+from refscout.library.limits import MAX_NESTING, check_fields
+
+_START = re.compile(r"%[^\r\n]*+|@(?<!\w@)[ \t]*+([a-zA-Z][\w-]*+)\s*+([{(])")
+_NEXT = r"[\r\n]\ufeff?[ \t]*+@[ \t]*+[a-zA-Z][\w-]*+\s*+[{(]"
+_NEXT_BLOCK = re.compile(_NEXT)
+# Inside a value, only a key and a field, or a macro's definition, show that an entry starts.
+_NEXT_ENTRY = rf"{_NEXT}\s*+(?:[^\s,{{}}=]*+\s*+,\s*+)?[\w-]++\s*+="
+_IN_VALUE = {
+    True: re.compile(rf'\\[\\{{}}"]|[{{}}"]|{_NEXT_ENTRY}'),
+    False: re.compile(rf'[{{}}"]|{_NEXT_ENTRY}'),
+}
+_FLAT_VALUE = re.compile(r'\{[^{}\\@]*+\}|"[^"{}\\@]*+"')
+_BETWEEN_VALUES = re.compile(r'[{}")@%]')
+_KEY = re.compile(r"((?:[^,{}=\r\n]|\{[^,{}=\r\n]*+\})*+)(?:,|(?=\})|(?=[\r\n]\s*+[\w-]++\s*+=))")
+_SPACE = re.compile(r"\s*+")
+_LINE = re.compile(r"[^\r\n]*+")
+_MISSING_COMMA = re.compile(r"(\A\s*+|[\r\n])(?=[ \t]*+[\w:.+-]++\s*+=)")
+_EXTRA_COMMA = re.compile(r",(?:\s*+,)++")
+_STRAY_FIELD = re.compile(r"\s*+,?\s*+[\w-]++\s*+=\s*+[{\"\d]")
+_MOST_QUOTED_ENTRIES = 5  # in one value; this bounds the search for a brace that never comes
+
+# Unicode keeps these characters for a program's own use.
+_MASKS = {"@": "\ufdd0", "\\": "\ufdd1", "#": "\ufdd2", "\\{": "\ufdd3", "\\}": "\ufdd4"}
+
+
+@dataclass
+class Block:
+    type: str  # in lower case
+    start: int
+    line: int
+    end: int = 0  # after the closing delimiter
+    key: str = ""
+    source: str = ""  # for bibtexparser; `unmask` restores its values
+    values: list[tuple[int, int]] = field(default_factory=list)  # spans, delimiters included
+    fault: str = ""  # why it cannot be read
+    warning: str = ""
+    cut_short: bool = False
+
+
+def unmask(text: str) -> str:
+    if not text.isascii():
+        for original, mask in _MASKS.items():
+            text = text.replace(mask, original)
+    return text
+
+
+def split_blocks(text: str) -> Iterator[Block]:
+    position = counted = 0
+    line = 1
+    while found := _START.search(text, position):
+        position = found.end()
+        if not found[1]:
+            continue
+        line += text.count("\n", counted, found.start())
+        counted = found.start()
+        block = Block(found[1].lower(), found.start(), line)
+        if block.type in ("comment", "preamble"):
+            block.end = _comment_end(text, position)
+        else:
+            block = _read_block(text, block, position, "}" if found[2] == "{" else ")")
+        position = max(position, block.end)
+        yield block
+
+
+def _comment_end(text: str, body: int) -> int:
+    if text[body - 1] == "{":
+        try:
+            return _value_end(text, body - 1, escapes=False, most_entries=None)[0]
+        except BrokenEntryError:
+            pass
+    return _next_block(text, body)
+
+
+def _next_block(text: str, position: int) -> int:
+    found = _NEXT_BLOCK.search(text, position)
+    return found.start() if found else len(text)
+
+
+def _read_block(text: str, start: Block, body: int, closer: str) -> Block:
+    # Most programs take \{ for a character. BibTeX itself counts it as a brace.
+    attempts = []
+    for escapes in (True, False):
+        block = Block(start.type, start.start, start.line)
+        attempts.append(block)
+        try:
+            _scan(text, block, body, closer, escapes)
+        except BrokenEntryError as error:
+            block.fault, block.end = str(error), _next_block(text, body)
+            block.cut_short = block.end == len(text) and not text[-80:].rstrip().endswith(closer)
+        if not (block.fault or block.warning):
+            return block
+    return min(attempts, key=lambda attempt: bool(attempt.fault))
+
+
+def _scan(text: str, block: Block, position: int, closer: str, escapes: bool) -> None:
+    position = _skip(_SPACE, text, position)
+    if block.type != "string" and (key := _KEY.match(text, position)):
+        block.key, position = key[1].strip(), key.end()
+    parts = ["@string{" if block.type == "string" else "@entry{key,"]
+    between = ""
+    marks = 0
+    while mark := _BETWEEN_VALUES.search(text, position):
+        check_fields(marks := marks + 1)
+        between += text[position : mark.start()]
+        position = mark.end()
+        if mark[0] == "%":
+            position = _skip(_LINE, text, position)
+        elif mark[0] in '{"':
+            position, quotes_entry = _value_end(text, mark.start(), escapes)
+            if quotes_entry:
+                block.warning = "holds another entry inside a field. Check its braces"
+            block.values.append((mark.start(), position))
+            value = _masked(text[mark.end() : position - 1], escapes)
+            parts += [_mended(between, after_value=len(parts) > 1), "{", value, "}"]
+            between = ""
+        elif mark[0] == closer or (mark[0] == "@" and _START.match(text, mark.start())):
+            if mark[0] == "@":
+                block.warning = "is not closed, and may be misread. Check its braces"
+                position = mark.start()
+            elif _STRAY_FIELD.match(text, position):
+                raise BrokenEntryError("it has a closing brace too many")
+            block.end = position
+            block.source = "".join([*parts, _mended(between, after_value=len(parts) > 1), "}"])
+            return
+        elif mark[0] == "}":
+            raise BrokenEntryError("it has a closing brace too many")
+        else:
+            between += _MASKS.get(mark[0], mark[0])
+    raise BrokenEntryError("the file ends before it is closed")
+
+
+def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
+    found = pattern.match(text, position)
+    return found.end() if found else position
+
+
+def _value_end(
+    text: str, start: int, escapes: bool, most_entries: int | None = _MOST_QUOTED_ENTRIES
+) -> tuple[int, bool]:
+    """Where the value that opens at `start` ends, and whether it holds what looks like an entry."""
+    if flat := _FLAT_VALUE.match(text, start):
+        return flat.end(), False
+    quoted = text[start] == '"'
+    depth = entries = 0
+    for mark in _IN_VALUE[escapes].finditer(text, start + 1):
+        sign = mark[0]
+        if sign == "{":
+            depth += 1
+        elif sign == "}" and depth:
+            depth -= 1
+        elif sign == "}" and quoted:
+            raise BrokenEntryError("a quotation mark is not closed")
+        elif depth == 0 and sign == ('"' if quoted else "}"):
+            return mark.end(), entries > 0
+        elif len(sign) > 2:
+            entries += 1
+            depth += "{" in sign
+            if most_entries is not None and entries > most_entries:
+                break
+        if depth > MAX_NESTING:
+            raise BrokenEntryError(f"its braces nest deeper than the limit of {MAX_NESTING}")
+    raise BrokenEntryError("a quotation mark is not closed" if quoted else "a brace is not closed")
+
+
+def _masked(value: str, escapes: bool) -> str:
+    if "\\" in value:
+        if escapes:
+            value = value.replace("\\\\", _MASKS["\\"] * 2)
+            value = value.replace("\\{", _MASKS["\\{"]).replace("\\}", _MASKS["\\}"])
+        value = value.replace("\\", _MASKS["\\"])
+    return value.replace("@", _MASKS["@"]).replace("#", _MASKS["#"])
+
+
+def _mended(between: str, after_value: bool) -> str:
+    """The text between two values, with exactly one comma before each field."""
+    if after_value and between.count("=") == 1 and between.count(",") == 1 and between[0] == ",":
+        return between
+    mended = _EXTRA_COMMA.sub(",", _MISSING_COMMA.sub(r",\1", between))
+    return mended if after_value else mended.lstrip(", \t\r\n")

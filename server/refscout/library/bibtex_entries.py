@@ -1,0 +1,176 @@
+"""A .bib file's entries, with macros expanded and cross-references followed."""
+
+import logging
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+import bibtexparser
+from bibtexparser import model
+
+from refscout.errors import LibraryError
+from refscout.library import limits
+from refscout.library.bibtex_blocks import Block, split_blocks, unmask
+from refscout.library.contents import BrokenEntryError, Problem
+
+# Its warnings count lines from the start of a block. Ours name the file's own line.
+logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
+
+_ENTRY = re.compile(r"@(?!string|comment|preamble)[a-z][\w-]*+\s*+[{(]", re.IGNORECASE)
+_MACRO_NAME = re.compile(r"[^\W\d][^\s{}]*")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_NOT_PAPERS = ("xdata", "set")
+_INHERITED = (
+    "year", "date", "booktitle", "journal", "journaltitle", "shortjournal", "eventtitle", "issn",
+    "author", "editor",
+)  # fmt: skip
+_LONGEST_CHAIN = 10  # of cross-references
+
+
+@dataclass(slots=True)
+class Entry:
+    type: str
+    key: str
+    line: int
+    fields: dict[str, list[str]]  # still in LaTeX; a field may be repeated
+
+    def first(self, *names: str) -> str:
+        """The value of the first of these fields that has one."""
+        for name in names:
+            if name in self.fields:
+                return self.fields[name][0]
+        return ""
+
+
+class BibFile:
+    """Reads `text` at once. Only the `wanted` fields are kept, and only they are held to limits."""
+
+    def __init__(self, text: str, file: Path, wanted: Collection[str]) -> None:
+        self.comments: list[str] = []
+        self.problems: list[Problem] = []
+        self.cut_short = False
+        self._file = file
+        self._wanted = {*wanted, *_INHERITED, "title", "crossref", "xdata"}
+        self._macros = {month: month for month in _MONTHS}
+        self._undefined: dict[str, int] = {}  # name -> line of its first use
+        self._found: dict[int, Entry] = {}  # by position in the file
+        self._expanded = 0
+
+        limits.check_count(_ENTRY.finditer(text), file)
+        early = [block for block in split_blocks(text) if self._read(block, text)]
+        # Whatever used a macro before its definition is read again, now that all are known.
+        self._undefined.clear()
+        for block in sorted(early, key=lambda block: block.type != "string"):
+            self._read(block, text)
+        for name, line in self._undefined.items():
+            self._report(line, f'no @string defines "{name[:60]}", so it is read as text.')
+        self._inherit()
+        self.entries = [entry for entry in self._found.values() if entry.type not in _NOT_PAPERS]
+        self.problems = sorted(set(self.problems), key=lambda found: (found.line, found.message))
+
+    def _read(self, block: Block, text: str) -> bool:
+        """Take in one block, and say whether it used a macro that is not defined yet."""
+        self._used_undefined = False
+        name = f'entry "{block.key[:60]}"' if block.key else f"an @{block.type[:20]}"
+        try:
+            if block.type == "comment":
+                self.comments.append(text[block.start : block.end])
+            elif block.type == "string":
+                self._define(block)
+            elif block.type != "preamble":
+                self._found[block.start] = self._entry(block)
+        except BrokenEntryError as error:
+            self._found.pop(block.start, None)
+            self._report(block.line, f"{name} was left out, because {error}.")
+            self.cut_short |= block.cut_short
+            return False
+        if block.warning:
+            self._report(block.line, f"{name} {block.warning}.")
+        return self._used_undefined
+
+    def _define(self, block: Block) -> None:
+        macro = _parse(block)
+        if isinstance(macro, model.String):
+            value = macro.value.rstrip(", \t\n")
+            self._macros[macro.key.lower()] = self._expand("text", value, block.line)
+
+    def _entry(self, block: Block) -> Entry:
+        parsed = _parse(block)
+        fields: dict[str, list[str]] = {}
+        for field in parsed.fields if isinstance(parsed, model.Entry) else ():
+            name = field.key.lower()
+            if name in self._wanted and (value := self._expand(name, field.value, block.line)):
+                fields.setdefault(name, []).append(value)
+        for name, values in fields.items():
+            limits.check_field(name, sum(map(len, values)))
+        return Entry(block.type, block.key, block.line, fields)
+
+    def _expand(self, name: str, value: str, line: int) -> str:
+        parts = []
+        length = 0
+        for part in map(str.strip, value.split("#")):
+            if part.startswith("{") and part.endswith("}"):
+                parts.append(unmask(part[1:-1]))
+            elif part.lower() in self._macros:
+                parts.append(self._macros[part.lower()])
+                self._grow(len(parts[-1]))
+            else:
+                parts.append(unmask(part))
+                if _MACRO_NAME.fullmatch(part):
+                    self._undefined.setdefault(part, line)
+                    self._used_undefined = True
+            limits.check_field(name, length := length + len(parts[-1]))
+        text = "".join(parts)
+        return "" if text.isspace() else text
+
+    def _inherit(self) -> None:
+        by_key = {entry.key.lower(): entry for entry in reversed(self._found.values())}
+        for entry in self._found.values():
+            parents = _parents(entry)
+            for key in parents:
+                if parent := by_key.get(key.lower()):
+                    self._copy(parent, entry)
+                    parents += _parents(parent)[: _LONGEST_CHAIN - len(parents)]
+                elif not entry.first("booktitle", "journal", "journaltitle"):
+                    missing = f'refers to "{key[:60]}", which is not in the file'
+                    self._report(entry.line, f'entry "{entry.key[:60]}" {missing}.')
+
+    def _copy(self, parent: Entry, child: Entry) -> None:
+        offered = {name: parent.fields[name] for name in _INHERITED if name in parent.fields}
+        if "title" in parent.fields and parent.type != child.type:
+            name = "journaltitle" if parent.type == "periodical" else "booktitle"
+            offered.setdefault(name, parent.fields["title"])
+        if child.first("year", "date"):
+            offered = {name: offered[name] for name in offered.keys() - {"year", "date"}}
+        for name in offered.keys() - child.fields.keys():
+            child.fields[name] = offered[name]
+            self._grow(len(offered[name][0]))
+
+    def _grow(self, characters: int) -> None:
+        self._expanded += characters
+        if self._expanded > limits.MAX_EXPANSION:
+            raise LibraryError(
+                f"The macros and cross-references in {self._file} expand to more than "
+                f"{limits.MAX_EXPANSION // 2**20} MB, which is the limit. Check its @string lines."
+            )
+
+    def _report(self, line: int, message: str) -> None:
+        self.problems.append(Problem(str(self._file), line, message))
+        limits.check_broken(len(self.problems), self.problems[0])
+
+
+def _parents(entry: Entry) -> list[str]:
+    keys = [*entry.first("xdata").split(","), entry.first("crossref")]
+    return [key.strip() for key in keys if key.strip()][:_LONGEST_CHAIN]
+
+
+def _parse(block: Block) -> model.Block:
+    if block.fault:
+        raise BrokenEntryError(block.fault)
+    parsed = bibtexparser.parse_string(block.source, parse_stack=[]).blocks[0]
+    if isinstance(parsed, model.DuplicateFieldKeyBlock) and parsed.ignore_error_block:
+        return parsed.ignore_error_block
+    if isinstance(parsed, model.ParsingFailedBlock):
+        raise BrokenEntryError("one of its fields is not written as name = {value}")
+    return parsed

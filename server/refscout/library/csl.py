@@ -1,0 +1,168 @@
+"""CSL JSON items as papers."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from refscout.errors import LibraryError
+from refscout.library import limits
+from refscout.library.contents import BrokenEntryError, Contents, Problem
+from refscout.library.tag_lists import TagSplitter
+from refscout.library.values import distinct, identified, issns_of, person, year_of
+from refscout.markup import field_text, html_to_text
+from refscout.paper import Kind, Paper
+from refscout.settings.library import LibrarySettings
+
+_KINDS: dict[str, Kind] = {
+    "article-journal": "journal", "journal-article": "journal", "paper-conference": "conference",
+    "proceedings-article": "conference", "article": "preprint", "posted-content": "preprint",
+    "chapter": "chapter", "book-chapter": "chapter", "book": "book", "thesis": "thesis",
+}  # fmt: skip
+_OPENING = re.compile(r'\s*+(?:\[|\{\s*+"(?:items|references)"\s*+:\s*+\[)?')
+_GAP = re.compile(r"[\s,]*+")
+_KEYWORDS = ("keyword", "keywords", "categories")
+_LARGEST_ITEM = 16 * limits.MAX_FIELD_CHARACTERS
+_DECODER = json.JSONDecoder(strict=False)  # line breaks inside strings are harmless
+
+Item = dict[str, Any]
+
+
+def read_csl(text: str, file: Path, settings: LibrarySettings) -> Contents:
+    limits.check_count(_items(text), file)
+    contents = Contents()
+    names = [n for f in settings.tag_fields for n in (_KEYWORDS if f == "keywords" else (f,))]
+    for line, item in _items(text):
+        try:
+            if isinstance(item, BrokenEntryError):
+                raise item
+            if not isinstance(item, dict) or not item.keys() & {"title", "type", "DOI"}:
+                raise BrokenEntryError("it is not a CSL item, which has a type or a title")
+            if _is_note_or_file(item):
+                raise BrokenEntryError("it is a note or an attached file")
+            contents.papers.append(_paper(item, str(file), names, settings.tag_separator))
+        except BrokenEntryError as error:
+            contents.problems.append(
+                Problem(str(file), line, f"an item was left out, because {error}.")
+            )
+            limits.check_broken(len(contents.problems), contents.problems[0])
+    contents.cut_short = bool(contents.problems) and not text[-80:].rstrip().endswith("]")
+    if contents.problems and not contents.papers and '"title"' not in text:
+        raise LibraryError(f"{file} is JSON, but not CSL JSON. Export the library as CSL JSON.")
+    return contents
+
+
+def _items(text: str) -> Iterator[tuple[int, object]]:
+    """Each item and its line. They are decoded one by one, so that a fault costs only one."""
+    position = _skip(_OPENING, text, 0)
+    in_list = text[:position].endswith("[")
+    line, counted = 1, 0
+    next_item = None
+    while (position := _skip(_GAP, text, position)) < len(text) and text[position] != "]":
+        line += text.count("\n", counted, position)
+        counted = position
+        if next_item is None:
+            # After a fault, the next item is the next brace that is indented like the first.
+            indent = text[text.rfind("\n", 0, position) + 1 : position].replace("[", "")[:40]
+            next_item = re.compile(rf"\n{re.escape(indent)}(?=\{{)|\}},\s?(?=\{{\s?\"id\")")
+        try:
+            item, position = _decode(text, position)
+        except BrokenEntryError as error:
+            following = next_item.search(text, position)
+            item, position = error, following.end() if following else len(text)
+            in_list = in_list and following is not None
+        yield line, item
+    if in_list and position == len(text):
+        yield line, BrokenEntryError("the file ends before its list is closed")
+
+
+def _decode(text: str, position: int) -> tuple[object, int]:
+    """Decode from a window of the text, which bounds the time and memory that one item takes."""
+    for size in (2**13, 2**17, _LARGEST_ITEM):
+        window = text[position : position + size]
+        try:
+            item, length = _DECODER.raw_decode(window)
+        except json.JSONDecodeError as error:
+            at_end = error.pos > size - 10 or error.msg.startswith("Unterminated")
+            if len(window) < size or not at_end:
+                raise BrokenEntryError(f"it is not valid JSON ({error.msg})") from None
+        except (RecursionError, ValueError):
+            raise BrokenEntryError("it nests too deeply or holds an endless number") from None
+        else:
+            return item, position + length
+    raise BrokenEntryError(f"it is larger than the limit of {_LARGEST_ITEM // 2**20} MB")
+
+
+def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
+    found = pattern.match(text, position)
+    return found.end() if found else position
+
+
+def _is_note_or_file(item: Item) -> bool:
+    """Zotero exports those that stand alone as documents with hardly a field."""
+    bare = item.keys() <= {"id", "type", "title", "note", "URL", "accessed", "citation-key"}
+    return item.get("type") == "document" and bare and "zotero.org/" in str(item.get("id"))
+
+
+def _paper(item: Item, library: str, tag_fields: list[str], separator: str) -> Paper:
+    def first(*names: str) -> str:
+        return next((text for name in names for text in _texts(item, name)), "")
+
+    def listed(names: list[str]) -> Iterator[str]:
+        splitter = TagSplitter((), separator)
+        for name in names:
+            for text in _texts(item, name):
+                yield from [text] if isinstance(item[name], list) else splitter.split(text)
+
+    kind = _KINDS.get(first("type"), "other")
+    event = first("event-title", "event") if kind == "conference" else ""
+    people = item.get("author") or item.get("editor") or []
+    people = people if isinstance(people, list) else [people]
+    limits.check_fields(len(people))
+    # Zotero's id is a URL that ends in the item's key.
+    key = first("citation-key") or re.sub(r"^http://zotero\.org/.*/", "", first("id"))
+    paper = Paper(
+        key=html_to_text(key),
+        title=field_text(first("title")),
+        abstract=field_text(first("abstract")),
+        authors=tuple(filter(None, map(_person, people))),
+        year=year_of(_date(item.get("issued"))),
+        kind=kind,
+        venue=html_to_text(first("container-title") or event),
+        venue_short=html_to_text(first("container-title-short", "journalAbbreviation") or event),
+        issn=issns_of(", ".join(_texts(item, "ISSN"))),
+        doi=html_to_text(first("DOI", "doi")),
+        url=html_to_text(first("URL", "url")),
+        tags=distinct(map(html_to_text, listed(tag_fields))),
+        keywords=distinct(map(html_to_text, listed([n for n in _KEYWORDS if n not in tag_fields]))),
+        library=library,
+    )
+    return identified(paper, html_to_text(first("note")), first("number"))
+
+
+def _texts(item: Item, name: str) -> list[str]:
+    """A field's values. Crossref writes lists where the standard has a string."""
+    value = item.get(name)
+    values = value if isinstance(value, list) else [value]
+    texts = [str(one) for one in values if isinstance(one, str | int) and one != ""]
+    limits.check_field(name, sum(map(len, texts)))
+    return texts
+
+
+def _person(name: object) -> str:
+    parts = name if isinstance(name, dict) else {"literal": name}
+    particles = ("dropping-particle", "non-dropping-particle")
+    family, given = (
+        html_to_text(" ".join(text for part in names for text in _texts(parts, part)))
+        for names in ((*particles, "family", "literal", "name"), ("given",))
+    )
+    return person(family, given)
+
+
+def _date(date: object) -> str:
+    if isinstance(date, dict):
+        date = date.get("date-parts") or date.get("raw") or date.get("literal")
+    while isinstance(date, list) and date:
+        date = date[0]
+    return str(date) if isinstance(date, str | int) else ""

@@ -1,0 +1,58 @@
+"""Where a library's bytes are, and whether they have changed."""
+
+import os
+from pathlib import Path
+
+from refscout.errors import LibraryError
+
+DATABASE_NAME = "zotero.sqlite"
+# Zotero 10 commits to the first of these, and earlier versions keep the second.
+JOURNALS = ("-wal", "-journal")
+
+
+def library_file(path: Path) -> Path:
+    """The file that a user means by a path, with links followed."""
+    file = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111  (never raises)
+    if file.is_dir():
+        if not (file / DATABASE_NAME).is_file():
+            raise LibraryError(
+                f"{path} is a folder without {DATABASE_NAME}. "
+                "Name a library file, or Zotero's data folder."
+            )
+        return (file / DATABASE_NAME).resolve()
+    if not file.exists():
+        raise LibraryError(f"{path} does not exist. Check the path of the library.")
+    if not file.is_file():
+        raise LibraryError(f"{path} is a pipe or a device. Save the library as a file first.")
+    return file
+
+
+def is_database(file: Path) -> bool:
+    with file.open("rb") as stream:
+        return stream.read(16) == b"SQLite format 3\0"
+
+
+def stamp(file: Path) -> str:
+    """What changes when a file does, or "" if it is absent."""
+    try:
+        status = file.stat()
+    except FileNotFoundError:
+        return ""
+    # Sync clients restore the modification time, but cannot restore the other two.
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"
+
+
+def fingerprint(path: Path) -> str:
+    """A text that changes whenever the library's contents may have. It opens no file."""
+    try:
+        file = library_file(path)
+        return "|".join(stamp(Path(f"{file}{suffix}")) for suffix in ("", *JOURNALS))
+    except OSError as error:
+        raise unreadable(path, error) from error
+
+
+def unreadable(path: Path, error: OSError) -> LibraryError:
+    return LibraryError(
+        f"{path} cannot be read ({error.strerror or error}). "
+        "Check its permissions, and that its drive is connected."
+    )

@@ -1,0 +1,86 @@
+"""A library in a text file. Its format is told from what it holds, whatever its name."""
+
+import re
+from pathlib import Path
+
+import charset_normalizer
+
+from refscout.errors import LibraryError
+from refscout.library.contents import Contents, Problem
+from refscout.library.keys import with_unique_keys
+from refscout.library.limits import MAX_FILE_BYTES
+from refscout.settings.library import LibrarySettings
+
+_JSON = re.compile(r'\s*(?:\[\s*[{\]]|\{\s*")')
+_FIRST_ENTRY = re.compile(
+    r"^[ \t]*+(?:(?P<ris>TY[ \t]{0,3}-[ \t])|@[ \t]*+[a-zA-Z][\w-]*+\s*+[{(])"
+    r"|@[a-zA-Z]++\{[^\s,{}]*+,\s*+[\w-]++\s*+=",
+    re.MULTILINE,
+)
+_ONLY_COMMENTS = re.compile(r"(?:\s++|%.*+)*+")
+_BINARY = (b"%PDF", b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff")
+# What UTF-8's accented letters and punctuation look like when read as Windows-1252.
+_GARBLED = re.compile("Ã[\xa0-\xbf]|â€")
+
+
+def decode(data: bytes) -> charset_normalizer.CharsetMatch | None:
+    """Left to guess among all encodings, the library takes Windows-1252 for its neighbours."""
+    return charset_normalizer.from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False
+    ).best()
+
+
+def read_text_file(file: Path, settings: LibrarySettings) -> Contents:
+    text, encoding = _text_of(file)
+    first = None if _JSON.match(text) else _FIRST_ENTRY.search(text)
+    if first and first["ris"]:
+        from refscout.library.ris import read_ris
+
+        contents = read_ris(text, file, settings)
+    elif first:
+        from refscout.library.bibtex import read_bibtex
+
+        contents = read_bibtex(text, file, settings)
+    elif _JSON.match(text):
+        from refscout.library.csl import read_csl
+
+        contents = read_csl(text, file, settings)
+    elif _ONLY_COMMENTS.fullmatch(text):
+        contents = Contents()
+    else:
+        raise _wrong_kind(file)
+    if encoding == "cp1252" and (garbled := _GARBLED.search(text)):
+        message = "the file mixes two encodings, so some letters are wrong. Save it as UTF-8."
+        line = text.count("\n", 0, garbled.start()) + 1
+        contents.problems.append(Problem(str(file), line, message))
+    contents.papers = with_unique_keys(contents.papers)
+    contents.names = {str(file): file.name}
+    return contents
+
+
+def _text_of(file: Path) -> tuple[str, str]:
+    if file.stat().st_size > MAX_FILE_BYTES:
+        raise LibraryError(
+            f"{file} is larger than {MAX_FILE_BYTES // 2**20} MB, which is the limit for a text "
+            "file. Export the library without notes and files, or in parts."
+        )
+    data = file.read_bytes()
+    if data.startswith(_BINARY):
+        raise _wrong_kind(file)
+    match = decode(data)
+    if match is None:
+        raise LibraryError(
+            f"{file} is not text in UTF-8, UTF-16 or Windows-1252. "
+            "Export the library as BibTeX, RIS or CSL JSON, in UTF-8."
+        )
+    text, encoding = str(match), match.encoding
+    del data, match
+    # Files that were joined keep a byte-order mark in the middle.
+    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n"), encoding
+
+
+def _wrong_kind(file: Path) -> LibraryError:
+    return LibraryError(
+        f"{file} is not BibTeX, RIS, CSL JSON or a Zotero database. "
+        "Export the library in one of those formats."
+    )

@@ -1,0 +1,91 @@
+"""Noticing that a library has changed."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from watchdog.events import FileSystemEvent, FileSystemEventHandler
+from watchdog.observers import Observer
+
+from refscout.errors import LibraryError
+from refscout.library.files import fingerprint
+
+_QUIET_SECONDS = 0.25  # a save is over when nothing has changed for this long
+_LONGEST_WAIT_SECONDS = 5.0  # a library that is written without pause is still read
+
+log = logging.getLogger(__name__)
+
+
+class Watcher(FileSystemEventHandler):
+    """Calls `on_change` on its own thread after any of the libraries changed, went or came back.
+
+    Folders are watched, because many programs save by renaming. Events only prompt a look at the
+    fingerprints, and so does a timer: network and synced folders often send no events.
+    """
+
+    def __init__(
+        self, paths: Iterable[Path], on_change: Callable[[], object], poll_seconds: float = 2.0
+    ) -> None:
+        self._paths = list(paths)
+        self._on_change = on_change
+        self._poll_seconds = poll_seconds
+        self._prompted = threading.Event()
+        self._stopped = threading.Event()
+        self._observer = Observer()
+        self._thread = threading.Thread(target=self._run, name="library-watcher", daemon=True)
+
+    def start(self) -> None:
+        self._seen = self._fingerprints()
+        self._observer.start()
+        files = (Path(os.path.realpath(path)) for path in self._paths)
+        for folder in {file if os.path.isdir(file) else file.parent for file in files}:  # noqa: PTH112
+            with suppress(OSError):  # no such folder yet, or no watches left: the timer covers it
+                self._observer.schedule(self, str(folder))
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self._prompted.set()
+        self._observer.stop()
+        for thread in (self._observer, self._thread):
+            if thread.is_alive() and thread is not threading.current_thread():
+                thread.join()
+
+    def on_any_event(self, event: FileSystemEvent) -> None:
+        self._prompted.set()
+
+    def _run(self) -> None:
+        while True:
+            self._prompted.wait(self._poll_seconds)
+            self._prompted.clear()
+            current = self._settled()
+            if self._stopped.is_set():
+                return
+            if current != self._seen:
+                self._seen = current
+                try:
+                    self._on_change()
+                except Exception:
+                    log.exception("A change to the library could not be handled.")
+
+    def _settled(self) -> list[str]:
+        deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
+        current = self._fingerprints()
+        while not self._stopped.wait(_QUIET_SECONDS):
+            previous, current = current, self._fingerprints()
+            if current == previous or time.monotonic() > deadline:
+                break
+        return current
+
+    def _fingerprints(self) -> list[str]:
+        found = []
+        for path in self._paths:
+            try:
+                found.append(fingerprint(path))
+            except LibraryError:
+                found.append("")
+        return found

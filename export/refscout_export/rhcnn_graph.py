@@ -1,0 +1,133 @@
+"""RHCNN as an ONNX graph.
+
+It is written out by hand, because ONNX's GRU takes each text's length and PyTorch's exporter
+cannot say so. Weights are stored small and under their PyTorch names. ONNX Runtime turns them
+into floats of the right layout when it loads the graph, so one file serves the CPU and CUDA.
+"""
+
+from typing import Any
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+
+from refscout_training.rhcnn.weights import Weights
+
+_OPSET, _IR_VERSION = 17, 8
+_FAR_BELOW = -1e9  # added at padding, so that the maximum never picks it
+
+
+def quantise(table: NDArray[Any]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    """Eight-bit levels and a step for each row: the table is about `levels * steps`."""
+    steps = np.maximum(np.abs(table).max(axis=1, keepdims=True), 1e-12) / 127
+    return np.round(table / steps).astype(np.int8), steps.astype(np.float32)
+
+
+class _Graph:
+    def __init__(self, weights: Weights) -> None:
+        self.weights = weights
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
+        output = f"{kind}_{len(self.nodes)}"
+        self.nodes.append(helper.make_node(kind, list(inputs), [output], **attributes))
+        return output
+
+    def constant(self, value: Any, name: str = "") -> str:
+        name = name or f"constant_{len(self.constants)}"
+        self.constants.append(numpy_helper.from_array(np.asarray(value), name))
+        return name
+
+    def integers(self, *values: int) -> str:
+        return self.constant(np.array(values, dtype=np.int64))
+
+    def floats(self, value: str) -> str:
+        return self.op("Cast", value, to=TensorProto.FLOAT)
+
+    def weight(self, name: str) -> str:
+        name = f"encoder.{name}"
+        return self.floats(self.constant(self.weights.tensors[name].half().numpy(), name))
+
+    def linear(self, name: str, states: str) -> str:
+        product = self.op("MatMul", states, self.op("Transpose", self.weight(f"{name}.weight")))
+        return self.op("Add", product, self.weight(f"{name}.bias"))
+
+    def words(self) -> str:
+        levels, steps = quantise(self.weights.tensors["encoder.embedding.weight"].numpy())
+        rows = self.op("Gather", self.constant(levels, "word_levels"), "tokens")
+        scales = self.op("Gather", self.constant(steps, "word_steps"), "tokens")
+        return self.op("Mul", self.floats(rows), scales)
+
+    def contexts(self, words: str) -> tuple[str, str]:
+        hidden = self.weights.settings.hidden_size
+        # PyTorch orders a GRU's gates reset, update, new; ONNX wants update, reset, new.
+        gates = self.integers(*np.arange(3 * hidden).reshape(3, -1)[[1, 0, 2]].ravel())
+
+        def stacked(name: str) -> str:
+            ways = (self.weight(f"context.{way}.{name}_l0") for way in ("rightward", "leftward"))
+            rows = [
+                self.op("Unsqueeze", self.op("Gather", w, gates), self.integers(0)) for w in ways
+            ]
+            return self.op("Concat", *rows, axis=0)
+
+        states = self.op(
+            "GRU",
+            self.op("Transpose", words, perm=[1, 0, 2]),
+            stacked("weight_ih"),
+            stacked("weight_hh"),
+            self.op("Concat", stacked("bias_ih"), stacked("bias_hh"), axis=1),
+            self.op("Cast", "lengths", to=TensorProto.INT32),
+            direction="bidirectional",
+            hidden_size=hidden,
+            linear_before_reset=1,
+        )
+        by_way = self.op("Transpose", states, perm=[1, 2, 0, 3])  # way, batch, length, hidden
+        left, right = (self.op("Gather", by_way, self.constant(np.int64(way))) for way in (0, 1))
+        return left, right
+
+    def highway(self, states: str) -> str:
+        gate = self.op("Sigmoid", self.linear("highway.gate", states))
+        change = self.op("Sub", self.op("Relu", self.linear("highway.transform", states)), states)
+        return self.op("Add", states, self.op("Mul", gate, change))
+
+    def pooled_convolutions(self, states: str) -> str:
+        is_word = self.op("Greater", "tokens", self.constant(np.int64(0)))
+        real = self.op("Unsqueeze", self.floats(is_word), self.integers(2))
+        padded = self.op("Pad", self.op("Mul", states, real), self.integers(0, 1, 0, 0, 1, 0))
+        shifted = [
+            self.op("Slice", padded, self.integers(start), self.integers(end), self.integers(1))
+            for start, end in ((0, -2), (1, -1), (2, np.iinfo(np.int64).max))
+        ]
+        filtered = self.op("Relu", self.linear("convolution", self.op("Concat", *shifted, axis=2)))
+        padding = self.op("Sub", self.constant(np.float32(1)), real)
+        lowered = self.op("Mul", padding, self.constant(np.float32(_FAR_BELOW)))
+        features = self.op("Add", self.linear("pointwise", filtered), lowered)
+        return self.op("ReduceMax", features, axes=[1], keepdims=0)
+
+
+def build_graph(
+    weights: Weights, centre: NDArray[np.float32], axes: NDArray[np.float32]
+) -> onnx.ModelProto:
+    """`tokens` and `lengths` in, `vector` = (g(x) - centre) @ axes out."""
+    graph = _Graph(weights)
+    words = graph.words()
+    left, right = graph.contexts(words)
+    text = graph.pooled_convolutions(graph.highway(graph.op("Concat", left, words, right, axis=2)))
+    centred = graph.op("Sub", text, graph.constant(centre, "centre"))
+    graph.nodes.append(
+        helper.make_node("MatMul", [centred, graph.constant(axes, "axes")], ["vector"])
+    )
+    inputs = [
+        helper.make_tensor_value_info("tokens", TensorProto.INT64, ["batch", "length"]),
+        helper.make_tensor_value_info("lengths", TensorProto.INT64, ["batch"]),
+    ]
+    output = helper.make_tensor_value_info("vector", TensorProto.FLOAT, ["batch", len(axes)])
+    model = helper.make_model(
+        helper.make_graph(graph.nodes, "rhcnn", inputs, [output], graph.constants),
+        opset_imports=[helper.make_opsetid("", _OPSET)],
+        ir_version=_IR_VERSION,
+    )
+    onnx.checker.check_model(model, full_check=True)
+    return model

@@ -1,0 +1,39 @@
+"""Recall@M, as the RHCNN paper defines it, and the arrays that scoring needs."""
+
+import torch
+from scipy import sparse
+from torch import Tensor
+
+from refscout_training.data.citeulike_splits import Split
+
+CUTOFFS = tuple(range(10, 101, 10))
+Curve = dict[int, float]  # M -> Recall@M in per cent
+
+
+def dense(matrix: sparse.sparray, device: torch.device) -> Tensor:
+    """Filled on the device, since copying the zeros there would take longer than the model."""
+    entries = matrix.tocoo()
+    rows, columns = (torch.as_tensor(axis, device=device).long() for axis in entries.coords)
+    result = torch.zeros(matrix.shape, device=device)
+    result[rows, columns] = torch.as_tensor(entries.data, device=device).float()
+    return result
+
+
+def recall(scores: Tensor, held: sparse.sparray, cutoffs: tuple[int, ...] = CUTOFFS) -> Curve:
+    """The mean recall of the rows that have something held out."""
+    truth = dense(held, scores.device)
+    wanted = truth.sum(dim=1)
+    best = scores.topk(min(max(cutoffs), scores.shape[1]), dim=1).indices
+    shares = (truth.gather(1, best) / wanted[:, None])[wanted > 0]
+    return {m: 100 * shares[:, :m].sum().item() / max(len(shares), 1) for m in cutoffs}
+
+
+def article_recall(scores: Tensor, split: Split) -> Curve:
+    """For scores of users x candidates. A user's own training saves are not ranked."""
+    own = dense(split.known.saves[:, split.candidates], scores.device) > 0
+    return recall(scores.masked_fill(own, -torch.inf), split.held_saves)
+
+
+def tag_recall(scores: Tensor, split: Split) -> Curve:
+    """For scores of tags x candidates."""
+    return recall(scores.T, split.held_tags.T)

@@ -1,0 +1,82 @@
+"""Abstracts for pre-training, tokenised once, with the teacher's vector for each."""
+
+import multiprocessing
+import os
+from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from refscout.errors import InputError
+from refscout_training.rhcnn.teacher import sentence_vectors
+from refscout_training.rhcnn.tokens import MIN_USES, Texts, count_words, token_rows, vocabulary_of
+from refscout_training.runs.checkpoints import load_tensors, save_tensors
+
+FILE = "abstracts.safetensors"
+_MAX_TOKENS = 200
+# CiteULike's texts are short and few, yet their words must survive a cut vocabulary.
+_ARTICLE_WEIGHT = 5
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    vocabulary: list[str]
+    tokens: Tensor  # texts x tokens
+    teacher: str  # the sentence encoder's name; empty where there is none
+    taught: Tensor  # texts x the teacher's size
+
+    def texts(self, vocabulary: Sequence[str], limit: int, device: torch.device) -> Texts:
+        """The texts in another vocabulary, such as a shortened one or the shipped pack's."""
+        number = {word: index for index, word in enumerate(vocabulary)}
+        renumbered = np.array([number.get(word, 1) for word in self.vocabulary], dtype=np.int32)
+        return Texts.of(renumbered[self.tokens[:, :limit].numpy()], device)
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        about = {"vocabulary": self.vocabulary, "teacher": self.teacher}
+        save_tensors(folder / FILE, {"tokens": self.tokens, "taught": self.taught}, about)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Corpus":
+        if not (folder / FILE).is_file():
+            raise InputError(f"{folder} has no {FILE}. Run `refscout-train prepare rhcnn` first.")
+        tensors, about = load_tensors(folder / FILE)
+        return cls(about["vocabulary"], tensors["tokens"], about["teacher"], tensors["taught"])
+
+
+def prepare(
+    abstracts: list[str], articles: list[str], teacher: str, device: torch.device
+) -> Corpus:
+    """`articles` are CiteULike's texts. Only their words are used, never saves or tags."""
+    texts = abstracts + articles
+    if not texts:
+        raise InputError("The corpus has no training papers. Add some to its train table.")
+    taught = sentence_vectors(texts, teacher, device) if teacher else torch.zeros(len(texts), 0)
+    counts: Counter[str] = Counter()
+    for part in _in_parts(count_words, texts):
+        counts.update(part)
+    for word, uses in count_words(articles).items():
+        if counts[word] >= MIN_USES:
+            counts[word] += (_ARTICLE_WEIGHT - 1) * uses
+    vocabulary = vocabulary_of(counts)
+    rows = _in_parts(partial(token_rows, vocabulary=vocabulary, limit=_MAX_TOKENS), texts)
+    return Corpus(vocabulary, torch.from_numpy(np.concatenate(rows)), teacher, taught.half())
+
+
+def _in_parts(work: Callable[[Sequence[str]], Result], texts: list[str]) -> list[Result]:
+    workers = min(os.cpu_count() or 1, len(texts) // 20_000)
+    if workers < 2:
+        return [work(texts)]
+    size = -(-len(texts) // workers)
+    parts = [texts[start : start + size] for start in range(0, len(texts), size)]
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+        return list(pool.map(work, parts))

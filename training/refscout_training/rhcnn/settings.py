@@ -1,0 +1,91 @@
+"""RHCNN's sizes and training settings, and their presets. Importing this does not load torch."""
+
+from dataclasses import asdict, replace
+from typing import Annotated, Any, Literal
+
+from pydantic import ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import ValidationError as Invalid
+from pydantic.dataclasses import dataclass
+
+from refscout.errors import InputError
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Preset = Literal["paper", "cpu", "tiny"]
+
+# What an encoder's weights fix, once they exist.
+SHAPE = ("encoder", "word_size", "hidden_size", "filters", "dimensions")
+
+
+@dataclass(frozen=True, config=ConfigDict(extra="forbid", allow_inf_nan=False))
+class Settings:
+    """The defaults are the `cpu` preset, which is also the size that ships."""
+
+    encoder: Literal["rhcnn", "gru", "embed"] = "rhcnn"
+    words: Annotated[int, Field(ge=3)] = 40_000  # the most used ones, at most
+    max_tokens: PositiveInt = 200
+    word_size: PositiveInt = 96
+    hidden_size: PositiveInt = 64  # in each direction
+    filters: PositiveInt = 192
+    dimensions: PositiveInt = 128
+    dropout: tuple[Share, Share, Share] = (0.2, 0.1, 0.1)  # after each of the three stages
+
+    # "pairs": a saved and an unsaved article for each of `batch` users, as in the paper.
+    # "articles": `batch` articles, each encoded once and scored against every user.
+    sampling: Literal["pairs", "articles"] = "articles"
+    batch: PositiveInt = 256
+    epochs: PositiveInt = 30
+    pair_steps: PositiveInt = 500  # in an epoch of pairs
+    patience: PositiveInt = 8  # epochs without a better validation recall
+    seconds: PositiveFloat | None = None  # compress the schedule into this time
+    rate: PositiveFloat = 0.002
+    vector_rate: PositiveFloat = 0.005  # for the vectors of words, users, articles and tags
+
+    rating_share: Share = 0.95  # the paper's lambda; 1 leaves the tag task out
+    save_weight: PositiveFloat = 100  # of a save against a blank, when sampling articles
+    penalty: NonNegativeFloat = 50  # on the squares of user and article vectors, in blanks
+    item_dropout: Share = 0.3  # how often an article must do without its own vector and bias
+    distillation: NonNegativeFloat = 0.0  # the weight of staying close to the teacher
+    replay: Annotated[int, Field(ge=0)] = 0  # corpus texts distilled in each step
+
+    @property
+    def name(self) -> str:
+        """The model's name in plots."""
+        name = {"rhcnn": "RHCNN", "gru": "GRU", "embed": "Embed"}[self.encoder]
+        notes = {", distilled": self.distillation > 0, ", no tag task": self.rating_share == 1}
+        return name + "".join(note for note, holds in notes.items() if holds)
+
+
+PRESETS: dict[str, Settings] = {
+    "cpu": Settings(),
+    "paper": Settings(
+        words=100_000,
+        word_size=200,
+        hidden_size=400,
+        filters=500,
+        dimensions=200,
+        dropout=(0.3, 0.3, 0.2),
+        sampling="pairs",
+        batch=512,
+        epochs=40,
+        rate=0.001,
+    ),
+    "tiny": Settings(
+        word_size=16, hidden_size=8, filters=16, dimensions=16, batch=32, epochs=3, rate=0.01
+    ),
+}
+
+
+def choose(preset: str, changes: list[str]) -> Settings:
+    """A preset, with changes written as NAME=VALUE."""
+    values: dict[str, Any] = {}
+    for change in changes:
+        name, equals, value = (part.strip() for part in change.partition("="))
+        if not equals or name not in asdict(PRESETS[preset]):
+            names = ", ".join(asdict(PRESETS[preset]))
+            raise InputError(f"--set takes NAME=VALUE, not {change!r}. The names are {names}.")
+        values[name] = value.split(",") if name == "dropout" else value
+    try:
+        return replace(PRESETS[preset], **values)
+    except Invalid as error:
+        first = error.errors()[0]
+        raise InputError(f"--set {first['loc'][0]}: {first['msg']}.") from error

@@ -1,0 +1,182 @@
+"""Training on saves and tags, with early stopping on validation recall."""
+
+import copy
+from dataclasses import asdict, dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from refscout.errors import InputError
+from refscout_training.data.citeulike_splits import Known, Split
+from refscout_training.evaluate.citeulike_recall import Curve, article_recall, tag_recall
+from refscout_training.rhcnn.corpus import Corpus
+from refscout_training.rhcnn.model import Recommender, adam
+from refscout_training.rhcnn.objective import Batch, Lessons, Objective
+from refscout_training.rhcnn.settings import Settings
+from refscout_training.rhcnn.tags import fill_untagged
+from refscout_training.rhcnn.teacher import sentence_vectors
+from refscout_training.rhcnn.tokens import Texts, count_words, token_rows, vocabulary_of
+from refscout_training.rhcnn.weights import Weights
+from refscout_training.runs.checkpoints import under_prefix
+from refscout_training.runs.loop import Stage, fit, warm_then_decay
+from refscout_training.runs.run import Run
+
+_BACKGROUND = 20_000  # corpus texts that stand for the papers a new user has not saved
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str  # for the pack's manifest, and to tell a resumed run from another
+    texts: list[str]
+    known: Known
+    validation: Split | None  # None: run every epoch, and keep the last
+    test: Split | None
+
+
+class Trainer(nn.Module):
+    """The objective, and the best weights so far: both are in the checkpoint."""
+
+    best_recall: Tensor
+    stale_epochs: Tensor
+
+    def __init__(self, objective: Objective) -> None:
+        super().__init__()
+        self.objective = objective
+        self.best = copy.deepcopy(objective.model).requires_grad_(False)
+        self.register_buffer("best_recall", torch.tensor(-1.0))
+        self.register_buffer("stale_epochs", torch.tensor(0))
+
+    def forward(self, batch: Batch) -> Tensor:
+        return self.objective(batch)
+
+    def validate(self, split: Split) -> dict[str, float]:
+        model = self.objective.model
+        recalls = {name: c[50] for name, c in score(model, self.objective.texts, split).items()}
+        mean = float(np.mean(list(recalls.values())))
+        self.stale_epochs += 1
+        if mean >= self.best_recall:
+            self.best.load_state_dict(model.state_dict())
+            self.best_recall.fill_(mean)
+            self.stale_epochs.zero_()
+        return recalls
+
+
+@torch.no_grad()
+def score(model: Recommender, texts: Texts, split: Split) -> dict[str, Curve]:
+    articles = split.candidates
+    items = texts.encode_all(model.encoder, articles) + model.item_vectors[articles]
+    curves: dict[str, Curve] = {}
+    if split.held_saves.nnz:
+        ratings = model.ratings(items, model.item_biases[articles])
+        curves[split.start] = article_recall(ratings, split)
+    if split.held_tags.nnz:
+        curves["tags"] = tag_recall(model.tag_logits(items), split)
+    return curves
+
+
+def train(
+    run: Run, task: Task, settings: Settings, start: Weights | None, corpus: Corpus | None
+) -> dict[str, Curve] | None:
+    """Train, save the weights and score the test split. None where there is nothing to report."""
+    if start and start.has_seen_labels and task.test:
+        raise InputError(
+            "The weights of --init were trained on saves and tags, so a held-out fold would be "
+            "no test of them. Start from a pre-training run, or use --hold-out none."
+        )
+    vocabulary = start.vocabulary if start else vocabulary_of(count_words(task.texts))
+    vocabulary = vocabulary if start else vocabulary[: settings.words]
+    texts = Texts.of(token_rows(task.texts, vocabulary, settings.max_tokens), run.device)
+    known = fill_untagged(task.validation.known if task.validation else task.known, task.texts)
+    objective = Objective(_new_model(settings, vocabulary, known, start), settings, texts, known)
+    if settings.distillation:
+        _add_teacher(objective, task, start, corpus)
+    trainer = Trainer(objective).to(run.device)
+
+    validation = task.validation
+    stage = Stage(
+        "rhcnn",
+        trainer,
+        adam(trainer, settings),
+        settings.epochs,
+        objective.batches,
+        asdict(settings) | {"data": task.name, "words": len(vocabulary)},
+        rate=warm_then_decay,
+        validate=(lambda: trainer.validate(validation)) if validation else None,
+        stop=lambda: int(trainer.stale_epochs) >= settings.patience,
+        seconds=settings.seconds,
+    )
+    if not fit(run, stage) or not run.leads:
+        return None
+    model = (trainer.best if validation else objective.model).eval()
+    with run.autocast():
+        curves = score(model, texts, task.test) if task.test else {}
+        tensors = _shareable(model) | _reader_statistics(model, objective)
+    Weights(
+        settings,
+        vocabulary,
+        tensors,
+        known.tag_names,
+        start.teacher if start and model.teacher_head else "",
+        "; then ".join(filter(None, [start.training_data if start else "", task.name])),
+        has_seen_labels=True,
+        quality={f"{name}_recall_at_50": curve[50] for name, curve in curves.items()},
+    ).save(run.folder)
+    return curves
+
+
+def _new_model(
+    settings: Settings, vocabulary: list[str], known: Known, start: Weights | None
+) -> Recommender:
+    users, articles = known.saves.shape
+    model = Recommender(settings, len(vocabulary), users, articles, len(known.tag_names))
+    with torch.no_grad():
+        # Each tag starts at its own frequency, or the first steps would only push all tags down.
+        shares = (known.tags.sum(axis=1) + 0.5) / (len(known.articles) + 1)
+        model.tags.bias.copy_(torch.as_tensor(shares).logit())
+        model.tags.weight.mul_(0.01)
+        if start:
+            model.encoder.load_state_dict(under_prefix("encoder.", start.tensors))
+            row_of = {name: row for row, name in enumerate(start.tag_names)}
+            for row, name in enumerate(known.tag_names):
+                if name in row_of:
+                    model.tags.weight[row] = start.tensors["tags.weight"][row_of[name]]
+                    model.tags.bias[row] = start.tensors["tags.bias"][row_of[name]]
+    return model
+
+
+def _add_teacher(
+    objective: Objective, task: Task, start: Weights | None, corpus: Corpus | None
+) -> None:
+    settings, device = objective.settings, objective.device
+    if not start or not start.teacher:
+        raise InputError("Distillation goes on from distilled weights. Name some with --init.")
+    if settings.replay and not (corpus and corpus.teacher == start.teacher):
+        raise InputError(f"Replay needs --corpus, prepared with --teacher {start.teacher}.")
+    head = nn.Linear(settings.dimensions, len(start.tensors["teacher_head.bias"]))
+    head.load_state_dict(under_prefix("teacher_head.", start.tensors))
+    objective.model.teacher_head = head
+    objective.taught = sentence_vectors(task.texts, start.teacher, device)
+    if corpus and settings.replay:
+        texts = corpus.texts(start.vocabulary, settings.max_tokens, device)
+        objective.replay = Lessons(texts, corpus.taught.to(device))
+
+
+def _shareable(model: Recommender) -> dict[str, Tensor]:
+    """Without the vectors of CiteULike's own users and articles, which only the checkpoint has."""
+    return {k: t for k, t in model.state_dict().items() if not k.startswith(("user_", "item_"))}
+
+
+@torch.no_grad()
+def _reader_statistics(model: Recommender, objective: Objective) -> dict[str, Tensor]:
+    """What folding a new user in takes: how texts spread, and how the known users do."""
+    vectors = objective.texts.encode_all(model.encoder, objective.known.articles)
+    if replay := objective.replay:
+        rows = np.random.default_rng(0).permutation(len(replay.taught))[:_BACKGROUND]
+        vectors = torch.cat([vectors, replay.texts.encode_all(model.encoder, rows)])
+    users = model.user_vectors.double()
+    return {
+        "readers.text_mean": vectors.mean(dim=0),
+        "readers.text_spread": vectors.double().T.cov(correction=0),
+        "readers.user_spread": users.T @ users / len(users),
+    }

@@ -38,6 +38,7 @@ class Stage:
     clip: float | None = 1.0
     validate: Callable[[], Mapping[str, float]] | None = None  # logged after each epoch
     seconds: float | None = None  # compress the schedule to end within this time
+    stop: Callable[[], bool] | None = None  # asked before each epoch; true ends the stage early
 
 
 @dataclass
@@ -69,7 +70,10 @@ class _Fitting:
 
     def finish(self) -> bool:
         while self.at.epoch < self.stage.epochs:
-            if not self._epoch():
+            stop = self.stage.stop
+            if stop and self.run.agree(self.run.leads and stop())[0]:
+                self.at.epoch = self.stage.epochs
+            elif not self._epoch():
                 self._save()
                 self.run.log(stage=self.stage.name, stopped="out of time; run again to go on")
                 return False

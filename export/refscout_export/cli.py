@@ -1,0 +1,63 @@
+"""The `refscout-export` command line."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from refscout.console import new_app, stderr
+from refscout.models import pack as packs
+from refscout_export.rhcnn_command import rhcnn
+
+app = new_app("Write trained models into a model pack, one part at a time.")
+app.command("rhcnn")(rhcnn)
+
+Folder = Annotated[Path, typer.Option(help="The pack's folder. Its other parts stay.")]
+TrainingData = Annotated[str, typer.Option(help="What the model learned from, for the manifest.")]
+
+
+@app.command()
+def encoder(
+    source: Annotated[
+        str, typer.Argument(help="A SimCPSR run, or a sentence encoder's hub name or folder.")
+    ],
+    pack: Folder,
+    texts: Annotated[
+        Path | None, typer.Option(help="A library to check the graphs on. Default: the sample.")
+    ] = None,
+    training_data: TrainingData = "",
+) -> None:
+    """Write the transformer, after checking it against PyTorch."""
+    from refscout_export.encoder import export_encoder, parity_texts
+
+    _describe(pack, export_encoder(source, pack, parity_texts(texts), training_data))
+
+
+@app.command()
+def venues(
+    run: Annotated[Path, typer.Argument(help="A run of `train simcpsr` and `train venue-words`.")],
+    pack: Folder,
+    training_data: TrainingData = "",
+) -> None:
+    """Write the venue model. Export the same run's encoder first."""
+    from refscout_export.venues import export_venues
+
+    _describe(pack, export_venues(run, pack, training_data))
+
+
+@app.command()
+def unpack_encoder(
+    out: Annotated[Path, typer.Argument(help="The folder to write.")],
+    pack: Annotated[Path | None, typer.Option(help="Default: the shipped pack.")] = None,
+) -> None:
+    """Write a pack's transformer for PyTorch, so that training can go on from it."""
+    from refscout_export import encoder
+
+    encoder.unpack_encoder(packs.Pack.open(pack or packs.SHIPPED), out)
+
+
+def _describe(folder: Path, part: packs.Part) -> None:
+    size = sum((folder / name).stat().st_size for name in part.files)
+    stderr.print(f"Wrote {size / 1e6:.1f} MB to {folder}.")
+    for name, figure in part.quality.items():
+        stderr.print(f"  {name}: {figure}")

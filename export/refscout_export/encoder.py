@@ -1,0 +1,130 @@
+"""The pack's `encoder` part: from a SimCPSR run or any sentence encoder, and back to PyTorch."""
+
+import io
+import json
+import tempfile
+import warnings
+from pathlib import Path
+
+import numpy as np
+import onnx
+import onnxruntime
+import torch
+import transformers
+from tokenizers import Tokenizer
+
+import refscout
+from refscout.errors import ModelError
+from refscout.library import read_library
+from refscout.models.pack import Pack, Part
+from refscout.settings.library import LibrarySettings
+from refscout.text import paper_text
+from refscout_export.pack import write_part
+from refscout_export.quantize import SCALE, write_graphs
+from refscout_training.simcpsr.catalogue import CLASSIFIER, ENCODER
+from refscout_training.simcpsr.encoder import Encoder
+
+GRAPHS = {"cpu": "encoder.cpu.onnx", "cuda": "encoder.cuda.onnx"}
+_WEIGHTS = "encoder.weights"
+_TOKENIZER = "encoder.tokenizer.json"
+_INPUTS = ["input_ids", "attention_mask"]
+_LEAST_COSINE = 0.95
+
+
+class _Outputs(torch.nn.Module):
+    def __init__(self, encoder: Encoder, count: int) -> None:
+        super().__init__()
+        self.encoder, self.count = encoder, count
+
+    def forward(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> tuple:
+        return tuple(self.encoder(input_ids, attention_mask))[: self.count]
+
+
+def parity_texts(library: Path | None) -> list[str]:
+    """Titles, whole papers, and one text past any encoder's length."""
+    path = library or Path(refscout.__file__).with_name("sample.bib")
+    papers = read_library(path, LibrarySettings()).papers[:20]
+    whole = [paper_text(paper.title, paper.abstract) for paper in papers]
+    return [*whole, *(paper.title for paper in papers[:10]), " ".join(whole)]
+
+
+def export_encoder(source: str, pack: Path, texts: list[str], training_data: str) -> Part:
+    """Write the part, unless its graphs disagree with PyTorch on `texts`."""
+    ours = (Path(source) / CLASSIFIER).is_file()
+    folder = Path(source) / ENCODER if ours else source
+    encoder = Encoder.load(folder, attn_implementation="eager").eval()
+    outputs = ["embedding", "venue"] if ours else ["embedding"]
+    with tempfile.TemporaryDirectory() as scratch:
+        files = [Path(scratch) / name for name in (*GRAPHS.values(), _WEIGHTS, _TOKENIZER)]
+        write_graphs(_trace(encoder, outputs), *files[:3])
+        encoder.tokenizer.save(str(files[3]), pretty=False)
+        quality = {}
+        for provider, graph in GRAPHS.items():
+            cosines = _cosines(encoder, Path(scratch) / graph, texts)
+            if not cosines.min() >= _LEAST_COSINE:
+                raise ModelError(
+                    f"The {provider} graph differs from PyTorch (cosine {cosines.min():.3f}), so "
+                    "nothing was written. This encoder does not survive int8: choose another."
+                )
+            quality[f"{provider}_mean_cosine"] = float(cosines.mean())
+            quality[f"{provider}_least_cosine"] = float(cosines.min())
+        config = {"graphs": GRAPHS, "tokenizer": _TOKENIZER, "max_tokens": encoder.max_tokens}
+        return write_part(pack, "encoder", files, config, training_data, quality)
+
+
+def unpack_encoder(pack: Pack, out: Path) -> None:
+    """Write a pack's encoder as a transformers folder, from which training can go on."""
+    config = pack.part("encoder").config
+    model = onnx.load(pack.folder / config["graphs"]["cuda"])
+    shape = json.loads(next(p.value for p in model.metadata_props if p.key == "transformer"))
+    transformer = transformers.AutoModel.from_config(transformers.AutoConfig.for_model(**shape))
+    transformer.pooler = None
+    stored = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
+    # The trace keeps one copy of equal weights.
+    copies = {n.output[0]: n.input[0] for n in model.graph.node if n.op_type == "Identity"}
+    for name, parameter in transformer.named_parameters(prefix="encoder.transformer"):
+        name = copies.get(name, name)
+        scales = stored.get(name + SCALE, np.float32(1))
+        weights = stored[name] * scales
+        parameter.data = torch.tensor(weights.T if scales.ndim == 1 else weights).contiguous()
+    tokenizer = Tokenizer.from_file(str(pack.folder / config["tokenizer"]))
+    Encoder(transformer, tokenizer, config["max_tokens"]).save(out)
+
+
+def _trace(encoder: Encoder, outputs: list[str]) -> onnx.ModelProto:
+    # Of unlike lengths, so that the trace takes the path that masks padding.
+    example = encoder.tokenize(["energy", "learning rates for energy models"])
+    free = {name: {0: "batch", 1: "length"} for name in _INPUTS}
+    free |= {name: {0: "batch"} for name in outputs}
+    traced = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            _Outputs(encoder, len(outputs)).eval(),
+            example,
+            traced,  # type: ignore[arg-type]
+            input_names=_INPUTS,
+            output_names=outputs,
+            dynamic_axes=free,
+            opset_version=17,
+            do_constant_folding=False,  # so that weights keep their names, for `unpack_encoder`
+            dynamo=False,
+        )
+    model = onnx.load_from_string(traced.getvalue())
+    for output in model.graph.output:
+        output.type.tensor_type.shape.dim[1].dim_value = encoder.width
+    model.metadata_props.add(key="transformer", value=encoder.transformer.config.to_json_string())
+    return model
+
+
+def _cosines(encoder: Encoder, graph: Path, texts: list[str]) -> np.ndarray:
+    """Between ONNX Runtime and PyTorch, for every output, alone and in padded batches."""
+    session = onnxruntime.InferenceSession(graph, providers=["CPUExecutionProvider"])
+    expected = encoder.encode(texts)
+    cosines = []
+    for size in (1, 5):
+        for start in range(0, len(texts), size):
+            tokens = encoder.tokenize(texts[start : start + size])
+            found = session.run(None, {n: t.numpy() for n, t in zip(_INPUTS, tokens, strict=True)})
+            for ours, theirs in zip(found, expected, strict=False):
+                cosines.append((ours * theirs[start : start + size].numpy()).sum(axis=1))
+    return np.concatenate(cosines)

@@ -1,0 +1,106 @@
+"""Commands that prepare a venue corpus, and train and score SimCPSR and the word model."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from refscout.console import stderr
+from refscout_training.commands import evaluate, prepare, train
+from refscout_training.data.venues import Corpus, read_corpus, write_corpus
+from refscout_training.evaluate.venues_report import AsJson, report
+from refscout_training.runs.options import Device, Minutes, Out, Precision, RunOptions, Seed
+from refscout_training.simcpsr.config import PRESETS, configure
+
+Folder = Annotated[Path, typer.Argument(metavar="CORPUS", help="A folder of papers and scopes.")]
+Complete = Annotated[
+    bool, typer.Option("--complete", help="Only `complete` venues, and papers with keywords.")
+]
+PerVenue = Annotated[int | None, typer.Option(min=1, help="Cap each venue's training papers.")]
+
+
+def _read(folder: Path, complete: bool, per_venue: int | None) -> Corpus:
+    corpus = read_corpus(folder, per_venue)
+    return corpus.complete() if complete else corpus
+
+
+@prepare.command("venues")
+def prepare_venues(
+    folder: Folder,
+    out: Annotated[Path, typer.Option(help="Where to write the clean corpus.")],
+    complete: Complete = False,
+    per_venue: PerVenue = None,
+) -> None:
+    """Check a venue corpus and remove its markup once, so that later commands start quickly."""
+    if out.resolve() == folder.resolve():
+        raise typer.BadParameter("This would overwrite the corpus. Give another folder.")
+    corpus = _read(folder, complete, per_venue)
+    write_corpus(corpus, out)
+    stderr.print(json.dumps({name: len(rows) for name, rows in vars(corpus).items()}))
+
+
+@train.command("simcpsr")
+def train_simcpsr(
+    folder: Folder,
+    out: Out,
+    preset: Annotated[str, typer.Option(help=f"One of {', '.join(PRESETS)}.")] = "cpu",
+    changes: Annotated[
+        list[str] | None, typer.Option("--set", help="Change a setting of the preset: name=value.")
+    ] = None,
+    complete: Complete = False,
+    per_venue: PerVenue = None,
+    seed: Seed = 0,
+    device: Device = "auto",
+    precision: Precision = "auto",
+    minutes: Minutes = None,
+) -> None:
+    """Train SimCPSR: papers against scopes, then the venue classifier."""
+    config = configure(preset, changes or ())
+    corpus = _read(folder, complete, per_venue)
+    from refscout_training.runs.run import start_run
+    from refscout_training.simcpsr import train as stages
+
+    with start_run(out, RunOptions(seed, device, precision, minutes)) as run:
+        stages.train_simcpsr(run, corpus, config)
+
+
+@train.command("venue-words")
+def train_venue_words(
+    folder: Folder,
+    out: Out,
+    terms: Annotated[int, typer.Option(min=1, help="Words and word pairs to read.")] = 300_000,
+    weights: Annotated[int, typer.Option(min=1, help="Weights left after pruning.")] = 3_000_000,
+    epochs: Annotated[int, typer.Option(min=1, help="Before pruning, and again after.")] = 8,
+    penalty: Annotated[float, typer.Option(min=0, help="On squared weights (1 / C).")] = 0.03,
+    complete: Complete = False,
+    per_venue: PerVenue = None,
+    seed: Seed = 0,
+    device: Device = "auto",
+    minutes: Minutes = None,
+) -> None:
+    """Train the finder's word model, a pruned TF-IDF softmax. Give it SimCPSR's --out."""
+    corpus = _read(folder, complete, per_venue)
+    from refscout_training.runs.run import start_run
+    from refscout_training.simcpsr.words import train_words
+
+    with start_run(out, RunOptions(seed, device, "float32", minutes)) as run:
+        train_words(run, corpus, terms, weights, epochs, penalty)
+
+
+@evaluate.command("simcpsr")
+def evaluate_simcpsr(
+    folder: Folder,
+    trained: Annotated[Path, typer.Argument(metavar="RUN", help="A finished SimCPSR run.")],
+    complete: Complete = False,
+    per_venue: PerVenue = None,
+    device: Device = "auto",
+    as_json: AsJson = False,
+) -> None:
+    """Accuracy of a run's encoder for the paper's 14 combinations of features."""
+    corpus = _read(folder, complete, per_venue)
+    from refscout_training.runs.run import start_run
+    from refscout_training.simcpsr.combinations import score_combinations
+
+    with start_run(trained, RunOptions(device=device)) as run:
+        report(score_combinations(run, corpus), as_json)

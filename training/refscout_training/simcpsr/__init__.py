@@ -1,0 +1,1 @@
+"""SimCPSR: "Simple Contrastive Learning for Paper Submission Recommendation System"."""

@@ -1,0 +1,120 @@
+"""SimCPSR's settings and presets. Importing this does not load torch."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from refscout.errors import InputError
+
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+UNTRAINED = "untrained"  # a very small encoder that needs no download
+
+Cleaning = Literal["none", "stop-words", "paper"]
+
+
+class Config(BaseModel):
+    """The defaults are the paper's, with the values from its authors' code."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    encoder: str = "distilbert/distilroberta-base"  # a hub name or a folder
+    cleaning: Cleaning = "paper"
+    max_tokens: int = Field(300, ge=8)
+    features: str = Field("TAKS", pattern="^(T|A|K|TA|TK|AK|TAK)S?$")
+
+    temperature: float = Field(0.1, gt=0)
+    stage1_epochs: int = Field(10, ge=0)
+    stage1_batch: int = Field(32, ge=2)
+    stage1_rate: float = Field(5e-6, gt=0)
+    stage1_seconds: float | None = None  # compress the stage's schedule into this time
+
+    hidden: int = Field(512, ge=1)
+    dropout: float = Field(0.1, ge=0, lt=1)
+    stage2_epochs: int = Field(7, ge=0)
+    stage2_batch: int = Field(16, ge=2)
+    stage2_rate: float = Field(5e-5, gt=0)
+    stage2_seconds: float | None = None
+    head_rate: float = Field(5e-5, gt=0)  # of the new layers in stage 2
+    head_epochs: int = Field(6, ge=1)  # of a head that is trained on cached vectors
+
+    # The rest are additions, for an encoder that also serves tags, related papers and the feed.
+    vary_text: bool = False  # drop parts of papers and scopes at random
+    scope_tokens: int = Field(300, ge=8)
+    scope_weight: float = Field(0, ge=0)  # of stage 1's loss during stage 2
+    teachers: tuple[str, ...] = ()  # sentence encoders that the mean-pooled vector imitates
+    teacher_weight: float = Field(30, ge=0)
+    freeze_words: bool = False  # words that the corpus lacks then keep their place among the rest
+    withheld: int = Field(0, ge=0)  # venues hidden from the encoder, to measure unseen scopes
+
+
+_SMALL = Config(
+    encoder=MINILM,
+    cleaning="stop-words",
+    vary_text=True,
+    temperature=0.05,
+    scope_tokens=64,
+    scope_weight=0.5,
+    head_rate=2e-3,
+    freeze_words=True,
+)
+
+PRESETS = {
+    "paper": Config(),
+    "cpu": _SMALL.model_copy(
+        update={
+            "max_tokens": 96,
+            "stage1_epochs": 1,
+            "stage1_rate": 5e-5,
+            "stage2_epochs": 2,
+            "stage2_batch": 32,
+            "stage2_rate": 1e-4,
+            "teachers": (MINILM,),
+        }
+    ),
+    "shipped": _SMALL.model_copy(
+        update={
+            "max_tokens": 192,
+            "stage1_epochs": 1,
+            "stage1_batch": 256,
+            "stage1_rate": 2e-4,
+            "stage2_epochs": 6,
+            "stage2_batch": 256,
+            "stage2_rate": 3e-4,
+            "teachers": (MINILM, "sentence-transformers/all-mpnet-base-v2"),
+            "withheld": 40,
+        }
+    ),
+    "tiny": _SMALL.model_copy(
+        update={
+            "encoder": UNTRAINED,
+            "max_tokens": 48,
+            "scope_tokens": 24,
+            "hidden": 32,
+            "stage1_epochs": 2,
+            "stage1_rate": 2e-3,
+            "stage2_epochs": 4,
+            "stage2_rate": 2e-3,
+            "head_epochs": 30,
+            "freeze_words": False,
+        }
+    ),
+}
+
+
+def configure(preset: str, changes: Iterable[str] = ()) -> Config:
+    """A preset with changes of the form `name=value`."""
+    if preset not in PRESETS:
+        raise InputError(f"There is no preset {preset}. Choose from {', '.join(PRESETS)}.")
+    values = PRESETS[preset].model_dump()
+    for change in changes:
+        name, _, value = change.partition("=")
+        name = name.strip().replace("-", "_")
+        if name not in values:
+            raise InputError(f"There is no setting {name}. Choose from {', '.join(values)}.")
+        values[name] = tuple(filter(None, value.split(","))) if name == "teachers" else value
+    try:
+        return Config.model_validate(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"The setting {first['loc'][0]} is wrong: {first['msg']}.") from error

@@ -1,0 +1,63 @@
+"""Classifiers trained on a frozen encoder's cached vectors."""
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from refscout.text import paper_text
+from refscout_training.runs.loop import warm_then_decay
+from refscout_training.runs.run import seed_everything
+from refscout_training.simcpsr.config import Config
+from refscout_training.simcpsr.encoder import Encoder
+from refscout_training.simcpsr.examples import Examples
+from refscout_training.simcpsr.model import Classifier, mean_cross_entropy
+
+RANKS = (1, 3, 5, 10)
+_POOLED_PAPERS = 8
+
+
+def accuracies(scores: Tensor, labels: NDArray[np.int64]) -> dict[str, float]:
+    best = scores.float().topk(min(max(RANKS), scores.shape[1])).indices.cpu().numpy()
+    hits = best == labels[:, None]
+    return {f"acc@{k}": float(hits[:, :k].any(axis=1).mean()) for k in RANKS}
+
+
+def pooled(vectors: Tensor, labels: Tensor, count: int) -> Tensor:
+    """The direction of each label's mean vector."""
+    sums = vectors.new_zeros(count, vectors.shape[1])
+    return normalize(sums.index_add_(0, labels.to(vectors.device), vectors), dim=1)
+
+
+def scope_vectors(encoder: Encoder, examples: Examples) -> Tensor:
+    """[venues, width]. Where a venue has no scope text, its pooled papers stand in."""
+    texts, labels = [], []
+    for label, venue in enumerate(examples.venues):
+        own = [paper_text(venue.name if examples.config.vary_text else "", venue.scope)]
+        if not venue.scope:
+            rows = examples.papers_of[label][:_POOLED_PAPERS]
+            own = [examples.articles[row].text() for row in rows]
+        texts += own
+        labels += [label] * len(own)
+    return pooled(encoder.encode(texts).venue, torch.tensor(labels), len(examples.venues))
+
+
+def fit_head(
+    papers: Tensor, labels: NDArray[np.int64], scopes: Tensor | None, config: Config, seed: int
+) -> Classifier:
+    """Takes seconds even on a CPU, so it keeps no checkpoints."""
+    seed_everything(seed)
+    venues = int(labels.max()) + 1
+    head = Classifier(papers.shape[1], config.hidden, venues, 0.3, scopes).to(papers.device)
+    optimizer = torch.optim.AdamW(head.parameters(), weight_decay=0.1)
+    targets = torch.from_numpy(labels).to(papers.device)
+    size = int(np.clip(len(labels) // 100, 16, 1024))
+    epochs = [torch.randperm(len(labels)).to(papers.device) for _ in range(config.head_epochs)]
+    batches = torch.cat(epochs).split(size)
+    for step, rows in enumerate(batches):
+        optimizer.param_groups[0]["lr"] = 2e-3 * warm_then_decay(step / len(batches))
+        mean_cross_entropy(head(papers[rows]), targets[rows]).backward()
+        optimizer.step()
+        optimizer.zero_grad()
+    return head.eval()

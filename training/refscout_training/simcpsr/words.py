@@ -1,0 +1,127 @@
+"""A softmax over TF-IDF terms, pruned to fit the pack. It sees the rare words that SimCPSR blurs."""
+
+import multiprocessing
+import os
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from torch import Tensor, nn
+from torch.nn.functional import embedding_bag
+
+from refscout.suggest.venues_words import Vocabulary
+from refscout.text import TERM_BITS, term_ids
+from refscout_training.data.venues import Corpus
+from refscout_training.runs.checkpoints import save_tensors
+from refscout_training.runs.loop import Stage, fit, warm_then_decay
+from refscout_training.runs.run import Run
+from refscout_training.simcpsr.config import Config
+from refscout_training.simcpsr.examples import Examples
+from refscout_training.simcpsr.heads import accuracies
+from refscout_training.simcpsr.model import mean_cross_entropy
+
+WORDS = "words.safetensors"
+
+_DROPOUT = 0.3
+
+
+class WordSoftmax(nn.Module):
+    kept: Tensor | None = None
+
+    def __init__(self, papers: csr_array, labels: NDArray[np.int64]) -> None:
+        super().__init__()
+        self.papers, self.labels = papers, labels
+        self.weight = nn.Parameter(torch.zeros(papers.shape[1], int(labels.max()) + 1))
+        self.bias = nn.Parameter(torch.zeros(self.weight.shape[1]))
+
+    def logits(self, papers: csr_array) -> Tensor:
+        terms, starts, values = (
+            torch.from_numpy(array).to(self.weight.device)
+            for array in (papers.indices, papers.indptr[:-1], papers.data)
+        )
+        values = nn.functional.dropout(values, _DROPOUT, self.training)
+        sums = embedding_bag(
+            terms.long(), self.weight, starts.long(), mode="sum", per_sample_weights=values
+        )
+        return sums + self.bias
+
+    def forward(self, rows: NDArray[np.int64]) -> Tensor:
+        labels = torch.from_numpy(self.labels[rows]).to(self.weight.device)
+        return mean_cross_entropy(self.logits(self.papers[rows]), labels)
+
+    @torch.no_grad()
+    def prune(self, count: int) -> None:
+        """Keep the weights that move the logits most, and hold the others at zero."""
+        use = np.bincount(self.papers.indices, minlength=len(self.weight)) ** 0.25
+        effect = self.weight.abs() * torch.from_numpy(use).to(self.weight)[:, None]
+        sample = effect.flatten()[:: 1 + effect.numel() // 5_000_000 * 2].cpu().numpy()
+        kept = effect >= float(np.quantile(sample, max(0, 1 - count / effect.numel())))
+        self.weight *= kept
+        self.weight.register_hook(lambda gradient: gradient * kept)
+
+
+def train_words(
+    run: Run, corpus: Corpus, terms: int, weights: int, epochs: int, penalty: float
+) -> bool:
+    examples = Examples(corpus, Config())
+    # Drafts often lack keywords, so half of the papers are read without theirs.
+    found = all_term_ids([a.text("TA" if i % 2 else "TAK") for i, a in enumerate(corpus.train)])
+    vocabulary = choose_vocabulary(found, terms)
+    model = WordSoftmax(vocabulary.weigh(found), examples.true_labels).to(run.device)
+    valid = vocabulary.weigh([term_ids(article.text()) for article in corpus.valid])
+    count = len(found)
+    size = int(np.clip(count // 25, 8, 8192))
+
+    def validate() -> dict[str, float]:
+        labels = examples.labels_of(corpus.valid)
+        return accuracies(model.logits(valid), labels) if corpus.valid else {}
+
+    def batches(rng: np.random.Generator) -> list[NDArray[np.int64]]:
+        return np.array_split(rng.permutation(count), -(-count // size))
+
+    settings = {"terms": terms, "weights": weights, "epochs": epochs, "penalty": penalty}
+    for name in ("words", "pruned-words"):
+        if name == "pruned-words":
+            model.prune(weights)
+        groups = [{"params": [model.weight], "weight_decay": penalty / count}]
+        groups.append({"params": [model.bias]})
+        # An epsilon well above the gradients of absent terms keeps Adam from magnifying them.
+        optimizer = torch.optim.Adam(groups, 0.2, eps=0.1 / count, fused=run.device.type == "cuda")
+        stage = Stage(name, model, optimizer, epochs, batches, settings | {"papers": count})
+        stage.rate, stage.clip, stage.validate = warm_then_decay, None, validate
+        if not fit(run, stage):
+            return False
+
+    if run.leads:
+        places = model.weight.detach().nonzero()
+        tensors = {
+            "terms": torch.from_numpy(vocabulary.terms.astype(np.int32)),
+            "idf": torch.from_numpy(vocabulary.idf).half(),
+            "counts": torch.bincount(places[:, 0], minlength=len(model.weight)).int(),
+            "venues": places[:, 1].short(),
+            "weights": model.weight[places[:, 0], places[:, 1]].half(),
+            "bias": model.bias,
+        }
+        save_tensors(run.folder / WORDS, tensors, {"venues": list(examples.label)})
+    return True
+
+
+def all_term_ids(texts: Sequence[str]) -> list[NDArray[np.uint32]]:
+    if len(texts) < 50_000 or (os.cpu_count() or 1) < 4:
+        return [term_ids(text) for text in texts]
+    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
+        return list(pool.map(term_ids, texts, chunksize=1000))
+
+
+def choose_vocabulary(texts: Sequence[NDArray[np.uint32]], size: int) -> Vocabulary:
+    """The terms that are in most texts, and in two at least."""
+    frequency = np.zeros(2**TERM_BITS, dtype=np.int32)
+    for ids in texts:
+        frequency[ids] += 1  # counts a repeated term once
+    commonest = np.argsort(-frequency, kind="stable")[:size]
+    terms = np.sort(commonest[frequency[commonest] >= 2])
+    idf = 1 + np.log((1 + len(texts)) / (1 + frequency[terms]))
+    return Vocabulary(terms.astype(np.uint32), idf.astype(np.float32))

@@ -120,3 +120,22 @@ def test_serve_tells_its_address_and_ends_with_its_input(library, home):
         _, errors = server.communicate(timeout=60)
     assert (server.returncode, errors) == (0, "")
     assert not (home / "server.json").exists()
+
+
+def test_demo_shows_all_three_suggestions_and_leaves_nothing_behind(home):
+    shown = refscout("demo").stdout
+    assert all(part in shown for part in ("Tags for", "Related to", "Venues for", "model-labelled"))
+    assert not home.exists()
+
+
+def test_doctor_finds_the_library_and_the_running_server(client, library):
+    checks = {check["name"]: check for check in refscout("doctor", "-l", library, "--json").lines}
+    assert "60 papers" in checks["library"]["detail"]
+    assert checks["provider"]["detail"].startswith(("CPU", "CUDA"))
+    assert client.server.url in checks["plugin link"]["detail"]
+
+
+def test_doctor_goes_on_after_a_problem(tmp_path):
+    outcome = refscout("doctor", "-l", tmp_path / "gone.bib", "--json")
+    results = {check["name"]: check["ok"] for check in map(json.loads, outcome.stdout.splitlines())}
+    assert (outcome.code, results["library"], results["models"]) == (1, False, True)

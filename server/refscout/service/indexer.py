@@ -35,6 +35,7 @@ def _hashes(papers: Sequence[Paper]) -> list[bytes]:
 
 class Indexer:
     def __init__(self, folder: Path) -> None:
+        self._folder = folder
         self._cache = Cache(folder)
         self._lock = FileLock(folder / "index.lock")
 
@@ -43,7 +44,7 @@ class Indexer:
         stamp = f"{__version__} {fingerprint(path)} {settings.model_dump_json(exclude={'paths'})}"
         contents = self._cache.library(path, stamp)
         if contents is None:
-            contents = read_library(path, settings)
+            contents = read_library(path, settings, scratch=self._folder)
             self._cache.save_library(path, stamp, contents)
         return contents
 

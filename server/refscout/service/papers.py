@@ -24,7 +24,7 @@ class PaperRecord(BaseModel):
     @classmethod
     def of(cls, paper: Paper) -> "PaperRecord":
         fields = {name: getattr(paper, name) for name in cls.model_fields}
-        return cls(**fields | {"collections": paper.collection_names})
+        return cls.model_validate(fields | {"collections": paper.collection_names})
 
 
 def search(snapshot: Snapshot, query: str) -> list[Paper]:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from refscout.markup import plain_text
+from refscout.markup import field_text
 from refscout.paper import PERSONAL, Paper
 from refscout.service.snapshot import Snapshot
 from refscout.service.workspace import Workspace
@@ -20,7 +20,7 @@ _SCORES_AT_ONCE = 4_000_000  # bounds the memory of a [queries, papers] array
 
 Name = Annotated[str, Field(max_length=4096)]
 Names = Annotated[list[Name], Field(max_length=1000)]
-Text = Annotated[str, Field(max_length=MAX_TEXT), AfterValidator(plain_text)]
+Text = Annotated[str, Field(max_length=MAX_TEXT), AfterValidator(field_text)]
 RankingLength = Annotated[int, Field(ge=1, le=MAX_RANKING)]
 
 

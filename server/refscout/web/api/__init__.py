@@ -5,7 +5,7 @@ from typing import Any, Generic, TypeVar, get_type_hints
 
 from flask import Blueprint, current_app
 from pydantic import BaseModel, Field, ValidationError
-from spectree import Response, SecurityScheme, SpecTree
+from spectree import Response, SpecTree
 
 from refscout import __version__
 from refscout.errors import InputError, describe_invalid
@@ -29,8 +29,8 @@ class Results(BaseModel, Generic[T]):
     provisional: bool = Field(description="True while indexing is still improving the answers.")
 
 
-def _refuse_invalid(_request: Any, _response: Any, error: ValidationError | None, *_: Any) -> None:
-    if error:
+def _refuse_invalid(_request: Any, _response: Any, error: Exception | None, *_: Any) -> None:
+    if isinstance(error, ValidationError):
         raise InputError(f"The request is not valid. {describe_invalid(error)}.")
 
 
@@ -46,7 +46,7 @@ spec = SpecTree(
     mode="strict",
     title="refscout",
     version=__version__,
-    security_schemes=[SecurityScheme(name="token", data={"type": "http", "scheme": "bearer"})],
+    security_schemes=[{"name": "token", "data": {"type": "http", "scheme": "bearer"}}],
     security={"token": []},
 )
 

@@ -1,0 +1,36 @@
+"""`refscout demo`."""
+
+import tempfile
+from pathlib import Path
+
+from refscout.cli.common import app, open_workspace
+from refscout.cli.related import print_related
+from refscout.cli.tags import print_tags
+from refscout.cli.venues import print_venues
+from refscout.console import stdout
+from refscout.service.queries import by_key
+from refscout.service.related import related
+from refscout.service.tags import tags
+from refscout.service.venues import venues
+
+SAMPLE = Path(__file__).parent.parent / "sample.bib"
+EXAMPLES = ("hafting2005", "reimers2019")  # two of the sample's untagged papers
+
+
+@app.command()
+def demo() -> None:
+    """Show all three suggestions on a small sample library."""
+    # A home of its own keeps the user's settings out of the demo, and the demo out of their data.
+    with tempfile.TemporaryDirectory() as home, open_workspace([SAMPLE], Path(home)) as workspace:
+        stdout.print(
+            f"The sample library has {len(workspace.contents().papers)} well-known papers. "
+            "Their summaries were written by a model, and their tags are model-labelled.\n"
+        )
+        for key in EXAMPLES:
+            stdout.rule()
+            print_tags(next(tags(workspace, by_key([key]), 3)))
+            print_related(next(related(workspace, by_key([key]), 3)))
+            print_venues(next(venues(workspace, by_key([key]), 5)))
+    stdout.print("Now try your own library:")
+    stdout.print("  refscout plugin              suggestions inside Zotero")
+    stdout.print("  refscout serve -l FILE.bib   suggestions in your browser")

@@ -1,0 +1,90 @@
+"""Real libraries with their owners' labels, split into training and test papers."""
+
+import random
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from refscout.errors import InputError, describe_invalid
+from refscout.markup import field_text
+from refscout.paper import Paper
+
+MIN_USES = 5  # in the training part, for a label to count
+
+
+class _Line(BaseModel):
+    id: str
+    title: str
+    abstract: str = ""
+    labels: list[str]
+    split: Literal["train", "test"]
+
+
+@dataclass(frozen=True)
+class TaggedLibrary:
+    """Every paper has its owner's labels as `tags`. Only `papers` is fit to show to a ranker."""
+
+    name: str
+    train: list[Paper]
+    test: list[Paper]
+
+    @property
+    def papers(self) -> list[Paper]:
+        """The library: the training papers, then the test papers without their labels."""
+        return [*self.train, *(replace(paper, tags=()) for paper in self.test)]
+
+    @property
+    def labels(self) -> list[str]:
+        """The labels that count."""
+        uses = Counter(tag for paper in self.train for tag in paper.tags)
+        return sorted(tag for tag, count in uses.items() if count >= MIN_USES)
+
+    def validation(self, fold: int = 0, folds: int = 4) -> "TaggedLibrary":
+        """A library cut from the training part alone, to choose settings on."""
+        shuffled = self._shuffled()
+        train = [paper for place, paper in enumerate(shuffled) if place % folds != fold]
+        return TaggedLibrary(self.name, train, shuffled[fold::folds])
+
+    def with_tagged(self, count: int, seed: int = 0) -> "TaggedLibrary":
+        """The same library, had its owner tagged only `count` of the training papers."""
+        shuffled = self._shuffled(seed)
+        untagged = [replace(paper, tags=()) for paper in shuffled[count:]]
+        return TaggedLibrary(self.name, [*shuffled[:count], *untagged], self.test)
+
+    def _shuffled(self, seed: int = 0) -> list[Paper]:
+        return random.Random(seed).sample(self.train, len(self.train))
+
+
+def read_tagging(folder: Path) -> list[TaggedLibrary]:
+    """The libraries of a folder of .jsonl files, or of one such file."""
+    files = [folder] if folder.is_file() else sorted(folder.glob("*.jsonl"))
+    if not files:
+        raise InputError(f"{folder} has no .jsonl files. Name the folder of tagged libraries.")
+    return [_read(file) for file in files]
+
+
+def _read(file: Path) -> TaggedLibrary:
+    library = TaggedLibrary(file.stem, [], [])
+    for number, text in enumerate(file.read_bytes().splitlines(), start=1):
+        if not text.strip():
+            continue
+        try:
+            line = _Line.model_validate_json(text)
+        except ValidationError as error:
+            raise InputError(
+                f"{file}, line {number}: {describe_invalid(error)}. "
+                "Each line needs id, title, labels and split."
+            ) from error
+        paper = Paper(
+            key=line.id,
+            title=field_text(line.title),
+            abstract=field_text(line.abstract),
+            tags=tuple(dict.fromkeys(line.labels)),
+        )
+        (library.train if line.split == "train" else library.test).append(paper)
+    if not (library.train and library.test):
+        raise InputError(f'{file} needs papers of both splits, "train" and "test".')
+    return library

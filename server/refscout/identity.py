@@ -13,6 +13,9 @@ from refscout.paper import Paper
 from refscout.text import fold, title_key
 
 _DOI = re.compile(r"(?<!\d)10\.\d{4,9}(?:\.\d+)*/\S+")
+_SHORT_DOI = re.compile(
+    r"(?:doi:\s?|https?://(?:dx\.)?doi\.org/)?(10/[a-z0-9]{3,10})"
+)  # shortdoi.org
 _ARXIV_ID = r"(\d{2}(?:0[1-9]|1[0-2])\.\d{4,5}|[a-z-]{4,8}(?:\.[a-z-]{2,9})?/\d{7})(?:v\d+)?(?!\d)"
 _BARE_ARXIV = re.compile(rf"\s*{_ARXIV_ID}(?:\s*\[[\w.-]+\])?\s*", re.IGNORECASE)
 _NAMED_ARXIV = re.compile(
@@ -29,7 +32,7 @@ _GENERIC_TITLE = re.compile(
     r"|reply|response|rejoinder|errat(?:um|a)|corrigendum|correction|retraction|(?:book)?reviews?"
     r"|letters?(?:(?:to|from)theeditors?)?|(?:tableof)?contents|index|(?:front|back)matter|notes?"
     r"|untitled|notitle|news|obituary|inthisissue|abstracts?|references|acknowledge?ments?"
-    r"|supplementary(?:materials?|information)|issueinformation|einleitung|vorwort|rezension)"
+    r"|supplementary(?:materials?|information)|(?:front|back)cover|titlepage|issueinformation|einleitung|vorwort|rezension)"
 )
 _ENOUGH_ALONE = 25  # letters in a title that needs no author to confirm it
 _PREPRINT_YEARS = 6  # between a preprint and its publication
@@ -41,7 +44,8 @@ def normal_doi(text: str) -> str:
     """The first DOI in a field, a URL or a note, bare and in lower case; "" if there is none."""
     found = _DOI.search(unquote(text))
     if not found:
-        return ""
+        short = _SHORT_DOI.fullmatch(text.strip().lower())
+        return short[1] if short else ""
     doi = found[0].lower()
     if "://" in text:
         doi = re.split(r"[?#&]", doi)[0] if "<" not in doi else doi
@@ -63,7 +67,7 @@ def normal_arxiv_id(text: str) -> str:
 class _Marks:
     """What a record is compared by."""
 
-    doi: str  # a publisher's; "" for a preprint server's
+    doi: str  # "" for a preprint's or a short one, since the same paper has another too
     ids: tuple[str, ...]
     title: str
     families: frozenset[str]
@@ -77,7 +81,7 @@ class _Marks:
         preprint_doi = bool(_PREPRINT_DOI.match(doi))
         title = title_key(paper.title)
         return cls(
-            doi="" if preprint_doi else doi,
+            doi="" if preprint_doi or doi.startswith("10/") else doi,
             ids=tuple(filter(None, (doi, arxiv_id))),
             title="" if _GENERIC_TITLE.fullmatch(title) else title,
             families=frozenset(word for name in paper.authors[:10] for word in _family(name)),

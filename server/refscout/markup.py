@@ -33,6 +33,7 @@ _TAG = re.compile(
 )
 # Without the semicolon, "R&notes" would be an entity.
 _ENTITY = re.compile(r"&(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
+_BROKEN_ENTITY = re.compile(r"(?<!&)(?<!&amp;)(?=#x[0-9a-fA-F]{4};)")  # IEEE drops the "&"
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ud800-\udfff]")
 
 _ACCENTS = {
@@ -76,6 +77,8 @@ _TEX = re.compile(
     re.DOTALL,
 )
 _DEGREES = re.compile(r"\^(?:\\circ(?![a-z])|\{\\circ\})")
+# ScienceDirect escapes the braces that protect an acronym.
+_PROTECTED_WORD = re.compile(r"\\\{([A-Z][A-Z0-9][\w-]*+|[–—])\\\}")
 _DOLLARS = re.compile(r"\\.|\$\$?", re.DOTALL)
 _HAS_TEX = re.compile(r"[\\{}$~]|--|``")
 _SURELY_TEX = re.compile(r"\\(?:text[a-z]{2}|emph|math[a-z]+|url)\{|\$(?:[^$\\]{0,40}\\[a-z]|[_^])")
@@ -87,7 +90,7 @@ _LONGEST_FORMULA = 1000
 
 def html_to_text(markup: str) -> str:
     """For text that may hold HTML or JATS, and no LaTeX."""
-    text = markup
+    text = _BROKEN_ENTITY.sub("&", markup) if "#x" in markup else markup
     for _ in range(2):  # feeds and publishers often escape their HTML once more
         if "<" in text:
             text = _TAG.sub(lambda tag: " " if tag["block"] else "", text)
@@ -117,6 +120,7 @@ def _entity(match: re.Match[str]) -> str:
 
 
 def _latex_to_text(latex: str) -> str:
+    latex = _PROTECTED_WORD.sub(r"\1", latex) if "\\{" in latex else latex
     latex = _DEGREES.sub("°", latex) if "circ" in latex else latex
     dollars = [m for m in _DOLLARS.finditer(latex) if m[0][0] == "$"] if "$" in latex else []
     parts = []
@@ -162,8 +166,9 @@ def _in_text(match: re.Match[str]) -> str:
         return _LIGATURES.get(match[0], "")
     if name := match["macro"]:
         text = _macro(name, bool(match["argument"]))
-        # TeX eats the space after a macro. People rely on that only inside a word: "Stra\ss e".
-        eats_space = not text or (len(name) <= 2 and text.isalpha() and text < "\u0250")
+        # TeX eats the space after a macro. Exporters rely on that, but people only in "Stra\ss e".
+        letter = len(name) <= 2 and text.isalpha() and text < "\u0250"
+        eats_space = letter or not text or name.startswith("text")
         return text if eats_space or not match["space"] else text + " "
     if match["accent"]:
         return match["letter"].strip("\\ ") + _ACCENTS[match["accent"]]

@@ -29,7 +29,8 @@ _NOTES = ("note", "howpublished", "annotation")
 _KEYWORDS = ("keywords", "keyword", "author_keywords")
 _OWN_TAGS = ("tags", "mendeley-tags")
 _FIELDS = (
-    *_JOURNAL, *_SHORT, *_ADDED, *_NOTES, *_KEYWORDS, *_OWN_TAGS, "subtitle", "abstract", "doi",
+    *_JOURNAL, *_SHORT, *_ADDED, *_NOTES, *_KEYWORDS, *_OWN_TAGS, "subtitle", "titleaddon",
+    "abstract", "doi",
     "url", "eissn", "eprint", "arxivid", "volume", "groups", "mendeley-groups",
 )  # fmt: skip
 _NAME_MARK = re.compile(r"[{}]|\sand(?=\s)", re.IGNORECASE)
@@ -38,6 +39,11 @@ _LITERAL_ESCAPE = re.compile(r"\{\\textunderscore\}|\\textunderscore ?|\\(?=[_%&
 
 def read_bibtex(text: str, file: Path, settings: LibrarySettings) -> Contents:
     bib = read_entries(text, file, settings)
+    return Contents(papers_of(bib, file, settings), bib.problems, cut_short=bib.cut_short)
+
+
+def papers_of(bib: BibFile, file: Path, settings: LibrarySettings) -> list[Paper]:
+    """One paper for each entry. Keys may still be repeated or missing."""
     fields = tag_fields(bib.entries, settings)
     splitters = {
         name: splitter_for(bib.entries, name, settings.tag_separator if name in fields else "")
@@ -59,7 +65,7 @@ def read_bibtex(text: str, file: Path, settings: LibrarySettings) -> Contents:
         collections = groups.of(entry.key, listed(entry, "groups"), (*tags, *keywords))
         collections += tuple(tuple(path.split("/")) for path in listed(entry, "mendeley-groups"))
         papers.append(_paper(entry, str(file), tags, keywords, collections))
-    return Contents(papers, bib.problems, cut_short=bib.cut_short)
+    return papers
 
 
 def read_entries(text: str, file: Path, settings: LibrarySettings) -> BibFile:
@@ -90,6 +96,8 @@ def _paper(
     kind = _KINDS.get(entry.type, "other")
     in_book = kind in ("conference", "chapter")
     venue = entry.first("booktitle", *_JOURNAL) if in_book else entry.first(*_JOURNAL, "booktitle")
+    if entry.type == "online":
+        venue = venue or entry.first("titleaddon")  # where Zotero puts the site's name
     if kind == "book" and not entry.first(*_JOURNAL):
         venue = ""  # its booktitle is its own title, repeated for cross-references
     title = entry.first("title") or (entry.first("booktitle") if kind == "book" else "")

@@ -8,15 +8,20 @@ block is found, mended, and has those characters masked.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 from refscout.library.contents import BrokenEntryError
-from refscout.library.limits import MAX_NESTING, check_fields
+from refscout.library.limits import MAX_FIELD_CHARACTERS, MAX_NESTING, check_fields
 
 _START = re.compile(r"%[^\r\n]*+|@(?<!\w@)[ \t]*+([a-zA-Z][\w-]*+)\s*+([{(])")
+# Outside the blocks, a line that ends in a key and is followed by a field was meant as an entry.
+_STRAY_ENTRY = re.compile(
+    r"^[ \t]*+(?:@[a-zA-Z]++[ \[]|[a-zA-Z]++\{)([^\s,{}=]++),\s*+[\w-]++\s*+=", re.MULTILINE
+)
 _NEXT = r"[\r\n]\ufeff?[ \t]*+@[ \t]*+[a-zA-Z][\w-]*+\s*+[{(]"
 _NEXT_BLOCK = re.compile(_NEXT)
 # Inside a value, only a key and a field, or a macro's definition, show that an entry starts.
-_NEXT_ENTRY = rf"{_NEXT}\s*+(?:[^\s,{{}}=]*+\s*+,\s*+)?[\w-]++\s*+="
+_NEXT_ENTRY = rf"{_NEXT}\s*+(?:[^\s,{{}}=]*+\s*+,(?:\s++|%.*+)*+)?[\w-]++\s*+="
 _IN_VALUE = {
     True: re.compile(rf'\\[\\{{}}"]|[{{}}"]|{_NEXT_ENTRY}'),
     False: re.compile(rf'[{{}}"]|{_NEXT_ENTRY}'),
@@ -29,23 +34,27 @@ _LINE = re.compile(r"[^\r\n]*+")
 _MISSING_COMMA = re.compile(r"(\A\s*+|[\r\n])(?=[ \t]*+[\w:.+-]++\s*+=)")
 _EXTRA_COMMA = re.compile(r",(?:\s*+,)++")
 _STRAY_FIELD = re.compile(r"\s*+,?\s*+[\w-]++\s*+=\s*+[{\"\d]")
+_ENDS_WELL = re.compile(r'(?:[\r\n},"][ \t]*+[})])\s*+\Z')
 _MOST_QUOTED_ENTRIES = 5  # in one value; this bounds the search for a brace that never comes
 
 # Unicode keeps these characters for a program's own use.
 _MASKS = {"@": "\ufdd0", "\\": "\ufdd1", "#": "\ufdd2", "\\{": "\ufdd3", "\\}": "\ufdd4"}
+# Stands for a value that is over the limit. That is a fault only if the field is wanted.
+TOO_LONG = "\ufdd5"
 
 
 @dataclass
 class Block:
     type: str  # in lower case
     start: int
-    line: int
+    line: int = 0
     end: int = 0  # after the closing delimiter
     key: str = ""
     source: str = ""  # for bibtexparser; `unmask` restores its values
     values: list[tuple[int, int]] = field(default_factory=list)  # spans, delimiters included
     fault: str = ""  # why it cannot be read
     warning: str = ""
+    closed: bool = True  # False where the next block starts before this one's delimiter
     cut_short: bool = False
 
 
@@ -57,15 +66,25 @@ def unmask(text: str) -> str:
 
 
 def split_blocks(text: str) -> Iterator[Block]:
-    position = counted = 0
-    line = 1
-    while found := _START.search(text, position):
+    line, counted = 1, 0
+    for block in _blocks(text):
+        line += text.count("\n", counted, block.start)
+        block.line, counted = line, block.start
+        yield block
+
+
+def _blocks(text: str) -> Iterator[Block]:
+    position = 0
+    while True:
+        found = _START.search(text, position)
+        for stray in _STRAY_ENTRY.finditer(text, position, found.start() if found else len(text)):
+            yield Block("entry", stray.start(), key=stray[1], fault="it does not start with @type{")
+        if not found:
+            return
         position = found.end()
         if not found[1]:
             continue
-        line += text.count("\n", counted, found.start())
-        counted = found.start()
-        block = Block(found[1].lower(), found.start(), line)
+        block = Block(found[1].lower(), found.start())
         if block.type in ("comment", "preamble"):
             block.end = _comment_end(text, position)
         else:
@@ -77,7 +96,7 @@ def split_blocks(text: str) -> Iterator[Block]:
 def _comment_end(text: str, body: int) -> int:
     if text[body - 1] == "{":
         try:
-            return _value_end(text, body - 1, escapes=False, most_entries=None)[0]
+            return _value_end(text, body - 1, escapes=False, in_comment=True)[0]
         except BrokenEntryError:
             pass
     return _next_block(text, body)
@@ -92,13 +111,13 @@ def _read_block(text: str, start: Block, body: int, closer: str) -> Block:
     # Most programs take \{ for a character. BibTeX itself counts it as a brace.
     attempts = []
     for escapes in (True, False):
-        block = Block(start.type, start.start, start.line)
+        block = Block(start.type, start.start)
         attempts.append(block)
         try:
             _scan(text, block, body, closer, escapes)
         except BrokenEntryError as error:
             block.fault, block.end = str(error), _next_block(text, body)
-            block.cut_short = block.end == len(text) and not text[-80:].rstrip().endswith(closer)
+            block.cut_short = block.end == len(text) and not _ENDS_WELL.search(text[-80:])
         if not (block.fault or block.warning):
             return block
     return min(attempts, key=lambda attempt: bool(attempt.fault))
@@ -122,13 +141,16 @@ def _scan(text: str, block: Block, position: int, closer: str, escapes: bool) ->
             if quotes_entry:
                 block.warning = "holds another entry inside a field. Check its braces"
             block.values.append((mark.start(), position))
-            value = _masked(text[mark.end() : position - 1], escapes)
+            if position - mark.start() - 2 > MAX_FIELD_CHARACTERS:
+                value = TOO_LONG
+            else:
+                value = _masked(text[mark.end() : position - 1], escapes)
             parts += [_mended(between, after_value=len(parts) > 1), "{", value, "}"]
             between = ""
         elif mark[0] == closer or (mark[0] == "@" and _START.match(text, mark.start())):
             if mark[0] == "@":
                 block.warning = "is not closed, and may be misread. Check its braces"
-                position = mark.start()
+                position, block.closed = mark.start(), False
             elif _STRAY_FIELD.match(text, position):
                 raise BrokenEntryError("it has a closing brace too many")
             block.end = position
@@ -146,15 +168,13 @@ def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
     return found.end() if found else position
 
 
-def _value_end(
-    text: str, start: int, escapes: bool, most_entries: int | None = _MOST_QUOTED_ENTRIES
-) -> tuple[int, bool]:
+def _value_end(text: str, start: int, escapes: bool, in_comment: bool = False) -> tuple[int, bool]:
     """Where the value that opens at `start` ends, and whether it holds what looks like an entry."""
     if flat := _FLAT_VALUE.match(text, start):
         return flat.end(), False
     quoted = text[start] == '"'
     depth = entries = 0
-    for mark in _IN_VALUE[escapes].finditer(text, start + 1):
+    for mark in islice(_IN_VALUE[escapes].finditer(text, start + 1), MAX_FIELD_CHARACTERS):
         sign = mark[0]
         if sign == "{":
             depth += 1
@@ -167,7 +187,7 @@ def _value_end(
         elif len(sign) > 2:
             entries += 1
             depth += "{" in sign
-            if most_entries is not None and entries > most_entries:
+            if quoted or (entries > _MOST_QUOTED_ENTRIES and not in_comment):
                 break
         if depth > MAX_NESTING:
             raise BrokenEntryError(f"its braces nest deeper than the limit of {MAX_NESTING}")

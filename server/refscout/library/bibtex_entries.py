@@ -11,7 +11,7 @@ from bibtexparser import model
 
 from refscout.errors import LibraryError
 from refscout.library import limits
-from refscout.library.bibtex_blocks import Block, split_blocks, unmask
+from refscout.library.bibtex_blocks import TOO_LONG, Block, split_blocks, unmask
 from refscout.library.contents import BrokenEntryError, Problem
 
 # Its warnings count lines from the start of a block. Ours name the file's own line.
@@ -33,6 +33,7 @@ class Entry:
     type: str
     key: str
     line: int
+    start: int
     fields: dict[str, list[str]]  # still in LaTeX; a field may be repeated
 
     def first(self, *names: str) -> str:
@@ -104,12 +105,14 @@ class BibFile:
                 fields.setdefault(name, []).append(value)
         for name, values in fields.items():
             limits.check_field(name, sum(map(len, values)))
-        return Entry(block.type, block.key, block.line, fields)
+        return Entry(block.type, block.key, block.line, block.start, fields)
 
     def _expand(self, name: str, value: str, line: int) -> str:
         parts = []
         length = 0
         for part in map(str.strip, value.split("#")):
+            if TOO_LONG in part:
+                limits.check_field(name, limits.MAX_FIELD_CHARACTERS + 1)
             if part.startswith("{") and part.endswith("}"):
                 parts.append(unmask(part[1:-1]))
             elif part.lower() in self._macros:

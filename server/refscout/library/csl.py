@@ -22,6 +22,7 @@ _KINDS: dict[str, Kind] = {
 }  # fmt: skip
 _OPENING = re.compile(r'\s*+(?:\[|\{\s*+"(?:items|references)"\s*+:\s*+\[)?')
 _GAP = re.compile(r"[\s,]*+")
+_LAW = ("legal_case", "legislation", "bill")  # their container is a code or a reporter
 _KEYWORDS = ("keyword", "keywords", "categories")
 _LARGEST_ITEM = 16 * limits.MAX_FIELD_CHARACTERS
 _DECODER = json.JSONDecoder(strict=False)  # line breaks inside strings are harmless
@@ -129,7 +130,7 @@ def _paper(item: Item, library: str, tag_fields: list[str], separator: str) -> P
         authors=tuple(filter(None, map(_person, people))),
         year=year_of(_date(item.get("issued"))),
         kind=kind,
-        venue=html_to_text(first("container-title") or event),
+        venue="" if first("type") in _LAW else html_to_text(first("container-title") or event),
         venue_short=html_to_text(first("container-title-short", "journalAbbreviation") or event),
         issn=issns_of(", ".join(_texts(item, "ISSN"))),
         doi=html_to_text(first("DOI", "doi")),

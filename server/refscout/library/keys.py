@@ -4,8 +4,8 @@ import hashlib
 from dataclasses import replace
 
 from refscout.errors import LibraryError
+from refscout.library import limits
 from refscout.library.contents import Contents
-from refscout.library.limits import MAX_PAPERS
 from refscout.paper import Paper
 
 
@@ -40,10 +40,10 @@ def merge(libraries: list[Contents]) -> Contents:
         merged.problems += contents.problems
         merged.names |= contents.names
         merged.feed_items += contents.feed_items
-    if len(merged.papers) > MAX_PAPERS:
+    if len(merged.papers) > limits.MAX_PAPERS:
         raise LibraryError(
-            f"Together the libraries have more than {MAX_PAPERS:,} papers, which is the limit. "
-            "Name fewer of them."
+            f"Together the libraries have more than {limits.MAX_PAPERS:,} papers, which is the "
+            "limit. Name fewer of them."
         )
     merged.papers = with_unique_keys(merged.papers)
     return merged

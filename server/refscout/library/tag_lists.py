@@ -3,7 +3,13 @@
 import re
 from collections.abc import Iterable
 
-_PROTECTED = re.compile(r"\\.|\{[^{}]*+\}|&#?\w{1,8};", re.DOTALL)
+_PROTECTED = re.compile(
+    r"(?:\\?&|\{\\&\})(?:#\d{2,6}|#x\w{2,6}|amp|[lg]t|quot|apos|nbsp|[mn]dash|[lr][sd]quo"
+    r"|[a-zA-Z](?:acute|grave|uml|circ|tilde|cedil|slash|ring)|szlig|alpha|beta);|\\."
+    # An old Zotero wrote "deep {learning,Neural} nets", with braces that hide nothing.
+    r"|\{(?![^\s{},]++,[^\s\d{}]++\}(?!\s*+(?:[,;]|\Z)))[^{}]*+\}",
+    re.DOTALL,
+)
 _TIGHT_COMMA = re.compile(r",(?=[^\s\d])")
 _UNINDENTED_LINE = re.compile(r"[^,\s] ?\r?\n\S")
 _ENOUGH_EXAMPLES = 10
@@ -13,7 +19,7 @@ class TagSplitter:
     """Splits the values of one field, given all the values that the field has in the file."""
 
     def __init__(self, values: Iterable[str], separator: str = "") -> None:
-        values = [_outline(_unwrapped(value)) for value in values]
+        values = [_outline(unwrapped(value)) for value in values]
         with_semicolons = [value for value in values if ";" in value]
         only_commas = sum("," in value and ";" not in value for value in values)
         self._forced = separator
@@ -28,7 +34,7 @@ class TagSplitter:
 
     def separator(self, value: str) -> str:
         """The character between the tags of one value; the file's usual one if it has none."""
-        outline = _outline(_unwrapped(value)).strip()
+        outline = _outline(unwrapped(value)).strip()
         commas, semicolons = outline.count(","), outline.count(";")
         if self._forced:
             return self._forced
@@ -45,7 +51,7 @@ class TagSplitter:
     def split(self, value: str) -> list[str]:
         """The tags, with their markup still in them."""
         separator = self.separator(value)
-        value = _unwrapped(value)
+        value = unwrapped(value)
         outline = _outline(value)
         if separator == " ":
             outline = re.sub(r"\s", " ", outline)
@@ -66,7 +72,7 @@ def _outline(value: str) -> str:
     return value
 
 
-def _unwrapped(value: str) -> str:
+def unwrapped(value: str) -> str:
     """Web of Science puts a second pair of braces round a whole list."""
     inner = value[1:-1]
     wrapped = value[:1] + value[-1:] == "{}" and not set("{}") & set(_outline(inner))

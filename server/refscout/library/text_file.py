@@ -17,7 +17,7 @@ _FIRST_ENTRY = re.compile(
     r"|@[a-zA-Z]++\{[^\s,{}]*+,\s*+[\w-]++\s*+=",
     re.MULTILINE,
 )
-_ONLY_COMMENTS = re.compile(r"(?:\s++|%.*+)*+")
+_ONLY_COMMENTS = re.compile(r"(?:\s++|%(?!0 ).*+)*+")  # "%0 " starts EndNote's own format
 _BINARY = (b"%PDF", b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff")
 # What UTF-8's accented letters and punctuation look like when read as Windows-1252.
 _GARBLED = re.compile("Ã[\xa0-\xbf]|â€")

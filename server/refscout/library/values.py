@@ -46,8 +46,9 @@ def distinct(names: Iterable[str]) -> tuple[str, ...]:
 def identified(paper: Paper, note: str = "", eprint: str = "") -> Paper:
     """Find the DOI and the arXiv id in whichever field they were put, and recognise preprints."""
     doi = normal_doi(paper.doi)
-    if not doi and (found := _DOI_IN_NOTE.search(paper.url) or _DOI_IN_NOTE.search(note)):
-        doi = normal_doi(found[1] or "https://" + found[2])
+    found = _DOI_IN_NOTE.search(paper.url) or _DOI_IN_NOTE.search(note)
+    if found and not doi.startswith("10."):  # none, or only a short one
+        doi = normal_doi(found[1] or "https://" + found[2]) or doi
     places = (place for place in (doi, paper.url, paper.venue, note) if "rxiv" in place.lower())
     arxiv_id = next(filter(None, map(normal_arxiv_id, (eprint, *places))), "")
     kind = paper.kind

@@ -1,0 +1,126 @@
+/** The running plugin: the one place that adds things to Zotero, and so can take them all away. */
+
+import { Link } from "../link/link.js";
+import { Installation } from "../link/installation.js";
+import { Zotero, contentURL, logError, timers } from "./globals.js";
+import { STRING_FILES } from "./strings.js";
+
+/** @typedef {{id: string, version: string, rootURI: string}} Addon */
+
+/**
+ * @typedef {object} MenuEntry
+ * @property {string} id also the Fluent id, after `refscout-`; the message needs a `.label`
+ * @property {string} [icon] a file under content/
+ * @property {(context: any) => boolean} [visible]
+ * @property {(context: any) => unknown} run
+ */
+
+export class Plugin {
+  /** @type {(() => unknown)[]} */
+  #cleanups = [];
+  /** @type {string[]} */
+  stylesheets = [];
+  /** The plugin's open windows, by name. @type {Map<string, Window>} */
+  windows = new Map();
+
+  /** @param {Addon} addon */
+  constructor(addon) {
+    this.id = addon.id;
+    this.version = addon.version;
+    this.installation = new Installation(addon.rootURI);
+    this.link = new Link(this.installation, addon.version, timers);
+  }
+
+  start() {
+    this.addStylesheet("ui/ui.css");
+    // For the preferences pane, whose script runs outside these modules.
+    Object.assign(Zotero, { Refscout: this });
+    this.onStop(() => Reflect.deleteProperty(Zotero, "Refscout"));
+    this.onStop(() => this.link.stop());
+    this.onStop(() => this.#undecorate());
+    this.link.start();
+  }
+
+  async stop() {
+    for (const window of [...this.windows.values()]) window.close();
+    for (const cleanup of this.#cleanups.splice(0).reverse()) {
+      try {
+        await cleanup();
+      } catch (error) {
+        logError(error);
+      }
+    }
+  }
+
+  /** Run `cleanup` when the plugin stops, last added first. @param {() => unknown} cleanup */
+  onStop(cleanup) {
+    this.#cleanups.push(cleanup);
+  }
+
+  /** @param {string} path a file under content/, for Zotero's windows and the plugin's own */
+  addStylesheet(path) {
+    this.stylesheets.push(contentURL(path));
+    for (const window of Zotero.getMainWindows()) this.decorate(window);
+  }
+
+  /** Give a window the plugin's strings and styles. @param {Window} window */
+  decorate(window) {
+    const { document, MozXULElement } = /** @type {any} */ (window);
+    for (const file of STRING_FILES) MozXULElement?.insertFTLIfNeeded(file);
+    for (const href of this.stylesheets) {
+      if (document.querySelector(`link[href="${href}"]`)) continue;
+      const link = document.createElementNS("http://www.w3.org/1999/xhtml", "link");
+      document.documentElement.append(Object.assign(link, { rel: "stylesheet", href }));
+    }
+  }
+
+  /**
+   * @param {"main/library/item" | "main/library/collection" | "main/menubar/tools"} target
+   * @param {MenuEntry} entry
+   */
+  addMenuEntry(target, { id, icon, visible, run }) {
+    const registered = Zotero.MenuManager.registerMenu({
+      menuID: `refscout-${id}`,
+      pluginID: this.id,
+      target,
+      menus: [
+        {
+          menuType: "menuitem",
+          l10nID: `refscout-${id}`,
+          ...(icon && { icon: contentURL(icon) }),
+          onShowing: (_event, context) => context.setVisible(visible?.(context) ?? true),
+          onCommand: (_event, context) => void Promise.resolve(run(context)).catch(logError),
+        },
+      ],
+    });
+    if (!registered) throw new Error(`Zotero refused the menu entry ${id}`);
+    this.onStop(() => Zotero.MenuManager.unregisterMenu(registered));
+  }
+
+  /**
+   * Zotero waits for its observers before it finishes a save, so `listener` is never awaited.
+   * @param {string[]} types
+   * @param {(event: string, type: string, ids: any[], extraData: any) => unknown} listener
+   * @returns {() => void} stops observing early
+   */
+  observe(types, listener) {
+    /** @type {(...event: Parameters<typeof listener>) => Promise<unknown>} */
+    const call = async (...event) => listener(...event);
+    const id = Zotero.Notifier.registerObserver(
+      { notify: (...event) => void call(...event).catch(logError) },
+      /** @type {any} */ (types),
+      "refscout",
+    );
+    const stop = () => Zotero.Notifier.unregisterObserver(id);
+    this.onStop(stop);
+    return stop;
+  }
+
+  #undecorate() {
+    for (const window of Services.wm.getEnumerator("")) {
+      for (const href of [...STRING_FILES, ...this.stylesheets]) {
+        /** @type {any} */ (window).document.querySelector(`link[href="${href}"]`)?.remove();
+      }
+    }
+  }
+}

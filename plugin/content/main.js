@@ -1,0 +1,17 @@
+/** Starts the link to the server and the features. Nothing here waits for either. */
+
+import { Plugin } from "./host/plugin.js";
+import * as related from "./related/index.js";
+import * as tags from "./tags/index.js";
+import * as venues from "./venues/index.js";
+
+/** Each registers what it adds with the plugin, which takes it away again. */
+const FEATURES = [venues, tags, related];
+
+/** @param {import("./host/plugin.js").Addon} addon */
+export function start(addon) {
+  const plugin = new Plugin(addon);
+  plugin.start();
+  for (const feature of FEATURES) feature.start(plugin);
+  return plugin;
+}

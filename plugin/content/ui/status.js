@@ -1,0 +1,79 @@
+/** The state of the link in plain words, with its progress or its remedy. */
+
+import { Zotero } from "../host/globals.js";
+import { t } from "../host/strings.js";
+import { builders } from "./dom.js";
+
+/** @typedef {import("../host/plugin.js").Plugin} Plugin */
+
+const BUSY = ["starting", "downloading", "reading", "indexing"];
+
+/**
+ * A line that follows the link until `dispose` is called.
+ * @param {Plugin} plugin
+ * @param {Document} doc
+ * @param {{always?: boolean}} [options] by default it hides when all is well
+ */
+export function statusView(plugin, doc, { always = false } = {}) {
+  const { h, button, problem } = builders(doc);
+  const element = h("div", { class: "refscout-status" });
+  const words = h("p", { role: "status" });
+  const progress = h("progress", { "aria-label": t("status-progress") });
+  const remedy = h("div", { class: "refscout-actions" });
+  element.append(words, progress, remedy);
+
+  /** @param {string} [program] */
+  async function reinstall(program) {
+    try {
+      await plugin.installation.reinstall(program);
+    } catch (error) {
+      const detail = /** @type {Error} */ (error).message;
+      remedy.querySelector(".refscout-problem")?.remove();
+      remedy.append(problem(t("status-not-refscout", { detail })));
+    }
+  }
+
+  async function browse() {
+    const program = await pickProgram(/** @type {Window} */ (doc.defaultView));
+    if (program) await reinstall(program);
+  }
+
+  /** @type {Record<string, () => HTMLElement[]>} */
+  const remedies = {
+    missing: () => [button(t("status-browse"), browse)],
+    stopped: () => [
+      button(t("status-retry"), () => plugin.link.retry()),
+      button(t("status-browse"), browse),
+    ],
+    "plugin-old": () => [button(t("status-update"), () => reinstall())],
+    "server-old": () => [button(t("status-match"), () => reinstall())],
+  };
+
+  /** @param {import("../link/state.js").State} state */
+  function update({ name, detail = "", done = 0, total = 0 }) {
+    element.hidden = name === "ready" && !always;
+    words.textContent = t(`status-${name}`, { detail, done, total, version: plugin.version });
+    // A count that changes twice a second would drown a screen reader.
+    words.setAttribute("aria-live", name === "indexing" ? "off" : "polite");
+    progress.hidden = !BUSY.includes(name);
+    if (name === "indexing") Object.assign(progress, { max: total, value: done });
+    else progress.removeAttribute("value");
+    if (element.dataset.state !== name) remedy.replaceChildren(...(remedies[name]?.() ?? []));
+    element.dataset.state = name;
+  }
+
+  update(plugin.link.state);
+  return { element, dispose: plugin.link.subscribe(update) };
+}
+
+/** @param {Window} window @returns {Promise<string | undefined>} */
+async function pickProgram(window) {
+  const { FilePicker } = ChromeUtils.importESModule(
+    "chrome://zotero/content/modules/filePicker.mjs",
+  );
+  const picker = new FilePicker();
+  const name = Zotero.isWin ? "refscout.exe" : "refscout";
+  picker.init(window, t("status-browse-title", { name }), picker.modeOpen);
+  picker.appendFilters(picker.filterAll);
+  return (await picker.show()) === picker.returnOK ? picker.file : undefined;
+}

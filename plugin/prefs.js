@@ -1,0 +1,1 @@
+pref("extensions.refscout.tags.apply", false);

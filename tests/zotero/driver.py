@@ -1,0 +1,170 @@
+"""Starts a real Zotero on a profile of its own, and runs scripts in it through Marionette."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+from marionette_driver.marionette import Marionette
+
+from refscout.xpi import write_xpi
+
+HELPER = Path(__file__).with_name("helper")
+START_SECONDS = 240
+SCRIPT_SECONDS = 600
+
+PREFS = {
+    "extensions.autoDisableScopes": 0,
+    "remote.prefs.recommended": False,
+    "ui.prefersReducedMotion": 1,
+    "extensions.zotero.firstRun2": False,
+    "extensions.zotero.firstRunGuidance": False,
+    "extensions.zotero.showPostUpgradeBanner": False,
+    "extensions.zotero.sync.reminder.setUp.enabled": False,
+    "extensions.zoteroOpenOfficeIntegration.skipInstallation": True,
+    # Nothing here needs the network.
+    "app.update.enabled": False,
+    "extensions.update.enabled": False,
+    "extensions.zotero.automaticScraperUpdates": False,
+    "extensions.zotero.retractions.enabled": False,
+    "extensions.zotero.streaming.enabled": False,
+    "extensions.zotero.sync.autoSync": False,
+}
+
+SCRIPT = """
+const [args, done] = arguments;
+const { Zotero } = ChromeUtils.importESModule("chrome://zotero/content/zotero.mjs");
+const win = Zotero.getMainWindow(), ZoteroPane = win?.ZoteroPane, plugin = Zotero.Refscout;
+with (Zotero.TestHelpers) with (args) (async () => { %s })().then(
+  (value) => done(JSON.stringify({ value })),
+  (error) => done(JSON.stringify({ error: `${error}\\n${error?.stack}` })),
+);
+"""
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class Zotero:
+    """`zotero("return await byTitle(start).key", start="Deep")` runs JavaScript in Zotero.
+
+    In scope are `Zotero`, `win`, `ZoteroPane`, `plugin`, the keyword arguments, and the functions
+    of helper/bootstrap.js.
+    """
+
+    def __init__(self, program, folder):
+        self.program = program
+        self.folder = folder
+        self.profile = folder / "profile"
+        self.data = folder / "Zotero données"
+        self.home = folder / "refscout home"
+        self.xpi = folder / "refscout.xpi"
+        self.process = self.marionette = self.screen = None
+        self.environment = dict(os.environ)
+
+    def __enter__(self):
+        for folder in (self.profile / "extensions", self.data):
+            folder.mkdir(parents=True, exist_ok=True)
+        archive = shutil.make_archive(str(self.folder / "helper"), "zip", HELPER)
+        Path(archive).replace(self.profile / "extensions" / "helper@refscout.invalid.xpi")
+        try:
+            self._open_screen()
+            self.start()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        try:
+            self.quit()
+        finally:
+            if self.screen:
+                self.screen.terminate()
+                self.screen.wait()
+
+    def __call__(self, script, **args):
+        reply = self.marionette.execute_async_script(
+            SCRIPT % script,
+            [json.loads(json.dumps(args, default=str))],
+            script_timeout=SCRIPT_SECONDS * 1000,
+            sandbox="system",
+        )
+        reply = json.loads(reply)
+        assert "error" not in reply, reply["error"]
+        return reply.get("value")
+
+    def start(self, **prefs):
+        self.port, self.connector_port = free_port(), free_port()
+        ports = {
+            "marionette.port": self.port,
+            "extensions.zotero.httpServer.port": self.connector_port,
+        }
+        lines = [f'user_pref("{k}", {json.dumps(v)});' for k, v in (PREFS | ports | prefs).items()]
+        (self.profile / "user.js").write_text("\n".join(lines), encoding="utf-8")
+        command = [self.program, "-profile", self.profile, "-datadir", self.data, "-no-remote"]
+        with (self.folder / "zotero.log").open("ab") as log:
+            self.process = psutil.Popen(
+                [*map(str, command), "--marionette", "--remote-allow-system-access"],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                env=self.environment,
+            )
+        self.connect()
+        self("await Zotero.Schema.schemaUpdatePromise; await until(() => ZoteroPane.itemsView);")
+
+    def connect(self):
+        self.marionette = Marionette("127.0.0.1", port=self.port, socket_timeout=SCRIPT_SECONDS + 9)
+        self.marionette.raise_for_port(START_SECONDS)
+        self.marionette.start_session({"unhandledPromptBehavior": "ignore"})
+        self.marionette.set_context("chrome")
+
+    def quit(self):
+        """Quit as a user would. Returns the processes that Zotero started and left running."""
+        if not (self.process and self.process.is_running()):
+            return []
+        family = [self.process, *self.process.children(recursive=True)]
+        try:
+            self.marionette._send_message("Marionette:Quit", {"flags": ["eAttemptQuit"]})
+            psutil.wait_procs(family, timeout=60)
+        finally:
+            left = [each for each in family if is_alive(each.pid)]
+            for process in left:
+                process.kill()
+            if self.marionette:
+                self.marionette.delete_session(send_request=False)
+            self.process = self.marionette = None
+        return left
+
+    def restart(self, **prefs):
+        self.quit()
+        self.start(**prefs)
+
+    def install_plugin(self, xpi=None):
+        """Install or replace the plugin without a restart, as Zotero's Plugins window does."""
+        if xpi is None:
+            write_xpi(self.xpi, self.home)
+        self("await installPlugin(path)", path=xpi or self.xpi)
+
+    def _open_screen(self):
+        """On Linux, a virtual screen keeps the windows off the developer's own."""
+        if sys.platform != "linux" or not shutil.which("Xvfb"):
+            return
+        command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp"]
+        self.screen = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        self.environment.pop("WAYLAND_DISPLAY", None)
+        self.environment["DISPLAY"] = f":{int(self.screen.stdout.readline())}"
+
+
+def is_alive(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

@@ -1,0 +1,200 @@
+/* exported install, uninstall, startup, shutdown */
+
+// A plugin for tests only. Its functions are in scope in every script that a test runs.
+
+const PLUGIN_ID = "refscout@refscout.invalid";
+const { AddonManager } = ChromeUtils.importESModule("resource://gre/modules/AddonManager.sys.mjs");
+
+function install() {}
+function uninstall() {}
+function shutdown() {}
+
+function startup() {
+  Zotero.TestHelpers = {
+    ...{ until, addon, installPlugin, ready, importFile, addItem, byTitle, select, selectRow },
+    ...{ section, loadedSection, menuEntry, pluginWindow, named, click, type, press, texts },
+    ...{ openPreferences, screenshot, pluginErrors },
+  };
+  // Marionette waits for this notice, which only Firefox sends.
+  Zotero.uiReadyPromise.then(() =>
+    Services.obs.notifyObservers(null, "browser-idle-startup-tasks-finished"),
+  );
+}
+
+/** Polls until `check` gives something true, and returns that. */
+async function until(check, seconds = 90) {
+  const deadline = Date.now() + 1000 * seconds;
+  for (;;) {
+    const value = await check();
+    if (value) return value;
+    if (Date.now() > deadline) throw new Error(`Timed out waiting for ${check}`);
+    await new Promise((resolve) => setTimeout(resolve, 100));
+  }
+}
+
+const pane = () => Zotero.getMainWindow().ZoteroPane;
+const addon = () => AddonManager.getAddonByID(PLUGIN_ID);
+
+async function installPlugin(path) {
+  const before = Zotero.Refscout;
+  await (await AddonManager.getInstallForFile(Zotero.File.pathToFile(path))).install();
+  await until(() => Zotero.Refscout && Zotero.Refscout !== before);
+}
+
+/** Waits until the server has indexed every paper that Zotero has now. */
+async function ready() {
+  let count = 0;
+  for (const { libraryID, libraryType } of Zotero.Libraries.getAll()) {
+    if (libraryType === "feed") continue;
+    const items = await Zotero.Items.getAll(libraryID, true);
+    count += items.filter((item) => item.isRegularItem()).length;
+  }
+  await until(() => {
+    const status = Zotero.Refscout?.link.status;
+    return status?.state === "ready" && status.papers === count;
+  }, 560);
+}
+
+async function importFile(path, options = {}) {
+  const translation = new Zotero.Translate.Import();
+  translation.setLocation(Zotero.File.pathToFile(path));
+  translation.setTranslator((await translation.getTranslators())[0]);
+  return translation.translate({ libraryID: Zotero.Libraries.userLibraryID, ...options });
+}
+
+/** Saves an item from Zotero's JSON form. */
+async function addItem(fields, libraryID = Zotero.Libraries.userLibraryID) {
+  const item = new Zotero.Item(fields.itemType ?? "journalArticle");
+  item.libraryID = libraryID;
+  item.fromJSON({ itemType: "journalArticle", ...fields });
+  await item.saveTx();
+  return item;
+}
+
+async function byTitle(start) {
+  const items = await Zotero.Items.getAll(Zotero.Libraries.userLibraryID, true);
+  const wanted = start.toLowerCase();
+  const item = items.find((each) => each.getDisplayTitle().toLowerCase().startsWith(wanted));
+  if (!item) throw new Error(`No title starts with ${start}`);
+  return item;
+}
+
+async function select(item) {
+  await pane().selectItem(item.id);
+  await until(() => pane().document.getElementById("zotero-item-details").item === item);
+}
+
+/** Selects a row of the collections pane by its id: "L1", "C7", "U1" and so on. */
+async function selectRow(id) {
+  await pane().collectionsView.selectByID(id);
+  await pane().itemsView.waitForLoad();
+}
+
+/** Scrolls one of the plugin's sections into view. */
+async function section(id, details = pane().document.getElementById("zotero-item-details")) {
+  const element = await until(() => details.querySelector(`[data-section="${id}"]`));
+  await details.scrollToPane(element.closest("item-pane-custom-section").paneID, "instant");
+  return element;
+}
+
+/** Selects an item, and waits until a section shows its content. */
+async function loadedSection(id, item) {
+  await select(item);
+  return until(async () => (await section(id)).querySelector(`[data-key="${item.key}"]`));
+}
+
+/** Opens the "item", "collection" or "tools" menu. Gives the entry's label, or null if hidden. */
+async function menuEntry(menu, id, { activate = true } = {}) {
+  const popup = pane().document.getElementById(
+    { item: "zotero-itemmenu", collection: "zotero-collectionmenu", tools: "menu_ToolsPopup" }[
+      menu
+    ],
+  );
+  if (menu === "item") await pane().buildItemContextMenu();
+  if (menu === "collection") await pane().buildCollectionContextMenu();
+  popup.openPopupAtScreen(400, 200, menu !== "tools");
+  await until(() => popup.state === "open");
+  const entry = popup.querySelector(`[data-l10n-id="refscout-${id}"]`);
+  const label = entry && !entry.hidden ? await until(() => entry.label) : null;
+  if (label && activate) popup.activateItem(entry);
+  else popup.hidePopup();
+  await until(() => popup.state === "closed");
+  return label;
+}
+
+/** The root element of one of the plugin's windows, once something in it matches `selector`. */
+function pluginWindow(name, selector = "*") {
+  return until(() => {
+    const root = Zotero.Refscout.windows.get(name)?.document.getElementById("refscout-root");
+    return root?.querySelector(selector) && root;
+  });
+}
+
+async function openPreferences() {
+  const window = Zotero.Utilities.Internal.openPreferences("refscout-preferences");
+  return until(() => window.document.querySelector("#refscout-settings:has(button)"));
+}
+
+/** The visible control with this accessible name, or one that starts with it. */
+function named(root, name) {
+  const controls = [...root.querySelectorAll("button, input, textarea, select, summary")];
+  return controls.find((control) => {
+    const label = control.ariaLabel ?? (control.labels?.[0] ?? control).textContent;
+    return label.trim().startsWith(name) && control.checkVisibility();
+  });
+}
+
+/** Clicks a control, and waits for its action to end. */
+async function click(root, name) {
+  const control = await until(
+    () => named(root, name)?.matches(":enabled, summary") && named(root, name),
+  );
+  control.click();
+  await until(() => !control.hasAttribute("aria-busy"));
+}
+
+async function type(root, name, value) {
+  const control = await until(() => named(root, name));
+  control.value = value;
+  for (const event of ["input", "change"]) {
+    control.dispatchEvent(new control.ownerGlobal.Event(event, { bubbles: true }));
+  }
+}
+
+/** A key press that goes through Gecko's own handling, so that Tab moves the focus. */
+function press(window, key, modifiers = {}) {
+  const keyboard = Components.classes["@mozilla.org/text-input-processor;1"].createInstance(
+    Components.interfaces.nsITextInputProcessor,
+  );
+  keyboard.beginInputTransactionForTests(window);
+  const keys = [...Object.keys(modifiers), key].map((each) => {
+    const code = each === " " ? "Space" : each;
+    return new window.KeyboardEvent("", { key: each, code, keyCode: each === " " ? 32 : 0 });
+  });
+  for (const event of keys) keyboard.keydown(event);
+  for (const event of keys.reverse()) keyboard.keyup(event);
+}
+
+function texts(root, selector) {
+  return [...root.querySelectorAll(selector)].map((element) => element.textContent.trim());
+}
+
+async function screenshot(element, path) {
+  const window = element.ownerGlobal;
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const picture = await window.browsingContext.currentWindowGlobal.drawSnapshot(
+    new window.DOMRect(x, y, width, height),
+    1,
+    "white",
+  );
+  const canvas = new window.OffscreenCanvas(picture.width, picture.height);
+  canvas.getContext("2d").drawImage(picture, 0, 0);
+  await IOUtils.write(path, new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer()));
+}
+
+/** What the plugin has put in the error console since the last call. */
+function pluginErrors() {
+  const messages = Services.console.getMessageArray().map(String);
+  Services.console.reset();
+  return messages.filter((text) => /Error.*(chrome:\/\/refscout-|refscout-\w)/s.test(text));
+}

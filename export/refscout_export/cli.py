@@ -7,6 +7,7 @@ import typer
 
 from refscout.console import new_app, stderr
 from refscout.models import pack as packs
+from refscout_export.pack import add_shipped_parts
 from refscout_export.rhcnn_command import rhcnn
 
 app = new_app("Write trained models into a model pack, one part at a time.")
@@ -21,7 +22,7 @@ def encoder(
     source: Annotated[
         str, typer.Argument(help="A SimCPSR run, or a sentence encoder's hub name or folder.")
     ],
-    pack: Folder,
+    out: Folder,
     texts: Annotated[
         Path | None, typer.Option(help="A library to check the graphs on. Default: the sample.")
     ] = None,
@@ -30,19 +31,20 @@ def encoder(
     """Write the transformer, after checking it against PyTorch."""
     from refscout_export.encoder import export_encoder, parity_texts
 
-    _describe(pack, export_encoder(source, pack, parity_texts(texts), training_data))
+    _describe(out, export_encoder(source, out, parity_texts(texts), training_data))
 
 
 @app.command()
 def venues(
     run: Annotated[Path, typer.Argument(help="A run of `train simcpsr` and `train venue-words`.")],
-    pack: Folder,
+    out: Folder,
     training_data: TrainingData = "",
 ) -> None:
     """Write the venue model. Export the same run's encoder first."""
     from refscout_export.venues import export_venues
 
-    _describe(pack, export_venues(run, pack, training_data))
+    _describe(out, export_venues(run, out, training_data))
+    add_shipped_parts(out)
 
 
 @app.command()

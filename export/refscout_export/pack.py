@@ -7,7 +7,7 @@ from typing import Any
 
 from filelock import FileLock
 
-from refscout.models.pack import MANIFEST, Manifest, Pack, Part, file_hash
+from refscout.models.pack import MANIFEST, SHIPPED, Manifest, Pack, Part, file_hash
 
 
 def write_part(
@@ -44,9 +44,10 @@ def write_part(
     return part
 
 
-def drop_part(folder: Path, name: str) -> None:
-    parts = Pack.open(folder).manifest.parts
-    files = parts.pop(name).files
-    (folder / MANIFEST).write_bytes(Manifest(parts=parts).model_dump_json(indent=2).encode())
-    for file in files:
-        (folder / file).unlink()
+def add_shipped_parts(folder: Path) -> None:
+    """Complete a pack with the shipped one's models, so that nobody has to train them all."""
+    present = Pack.open(folder).manifest.parts
+    for name, part in Pack.open(SHIPPED).manifest.parts.items():
+        if name not in present:
+            files = [SHIPPED / file for file in part.files]
+            write_part(folder, name, files, part.config, part.training_data, part.quality)

@@ -74,7 +74,7 @@ PRESETS = {
     ),
     "shipped": _SMALL.model_copy(
         update={
-            "max_tokens": 192,
+            "max_tokens": 160,
             "stage1_epochs": 1,
             "stage1_batch": 256,
             "stage1_rate": 2e-4,
@@ -92,10 +92,12 @@ PRESETS = {
             "scope_tokens": 24,
             "hidden": 32,
             "stage1_epochs": 2,
-            "stage1_rate": 2e-3,
-            "stage2_epochs": 4,
-            "stage2_rate": 2e-3,
-            "head_epochs": 30,
+            "stage1_rate": 5e-3,
+            "stage2_epochs": 3,
+            "stage2_batch": 8,
+            "stage2_rate": 5e-3,
+            "head_rate": 1e-2,
+            "head_epochs": 8,
             "freeze_words": False,
         }
     ),

@@ -73,6 +73,8 @@ class Encoder(nn.Module):
             intermediate_size=64,
             max_position_embeddings=max_tokens + 2,
             initializer_range=0.1,
+            hidden_dropout_prob=0.0,
+            attention_probs_dropout_prob=0.0,
         )
         return cls(transformers.BertModel(shape, add_pooling_layer=False), tokenizer, max_tokens)
 

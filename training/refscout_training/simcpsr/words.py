@@ -1,4 +1,4 @@
-"""A softmax over TF-IDF terms, pruned to fit the pack. It sees the rare words that SimCPSR blurs."""
+"""A softmax over TF-IDF terms, pruned to fit the pack. It sees rare words that SimCPSR blurs."""
 
 import multiprocessing
 import os
@@ -29,8 +29,6 @@ _DROPOUT = 0.3
 
 
 class WordSoftmax(nn.Module):
-    kept: Tensor | None = None
-
     def __init__(self, papers: csr_array, labels: NDArray[np.int64]) -> None:
         super().__init__()
         self.papers, self.labels = papers, labels

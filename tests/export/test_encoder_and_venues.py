@@ -1,0 +1,92 @@
+import shutil
+
+import numpy as np
+import pytest
+
+from refscout.errors import InputError, ModelError
+from refscout.models.encoders import Transformer
+from refscout.models.pack import SHIPPED, Pack
+from refscout.models.venue_model import load_venue_model
+from refscout.text import term_ids
+from venue_fixture import TOPICS, command, export_venues, train_venues, write_venue_corpus
+
+pytest.importorskip("torch")
+
+from refscout_export.pack import write_part
+from refscout_training.simcpsr.encoder import Encoder
+
+TEXTS = ["Ice", "The queen of the hive", "", "Tax and audit of income. " * 60]
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("export")
+    return train_venues(write_venue_corpus(folder / "corpus"), folder / "run")
+
+
+@pytest.fixture(scope="module")
+def pack(run):
+    return export_venues(run, run.parent / "pack")
+
+
+def assert_same_vectors(pack, folder):
+    served, expected = (
+        Transformer(Pack.open(pack)).encode(TEXTS),
+        Encoder.load(folder).encode(TEXTS),
+    )
+    for view, vectors in served.items():
+        assert (vectors * getattr(expected, view).numpy()).sum(axis=1).min() > 0.98
+
+
+def test_the_server_gives_pytorchs_vectors(run, pack):
+    assert_same_vectors(pack, run / "encoder")
+    assert Pack.open(pack).part("encoder").quality["cuda_least_cosine"] > 0.99
+
+
+def test_the_cuda_graph_has_no_integer_products(pack):
+    assert b"Quantize" in (pack / "encoder.cpu.onnx").read_bytes()
+    assert b"Quantize" not in (pack / "encoder.cuda.onnx").read_bytes()
+
+
+def test_training_can_go_on_from_the_shipped_encoder(tmp_path):
+    command("export", "unpack-encoder", tmp_path)
+    assert_same_vectors(SHIPPED, tmp_path)
+
+
+def test_another_encoder_has_no_venue_vector_and_is_refused_for_venues(run, pack, tmp_path):
+    other = shutil.copytree(pack, tmp_path / "pack")
+    command("export", "encoder", run / "encoder", "--out", other)
+    assert Transformer(Pack.open(other)).encode(["Ice"])["venue"].shape == (1, 0)
+    with pytest.raises(ModelError, match="made for another encoder"):
+        load_venue_model(Pack.open(other))
+
+
+def test_both_venue_models_survive_the_pack(pack):
+    model, texts = load_venue_model(Pack.open(pack)), list(TOPICS.values())
+    by_words = model.vocabulary.weigh([term_ids(text) for text in texts]) @ model.word_weights
+    by_head = model.head.logits(Transformer(Pack.open(pack)).encode(texts)["venue"])
+    for logits in (by_words.toarray(), by_head):
+        assert [model.venues[row].name for row in logits.argmax(axis=1)] == list(TOPICS)
+    assert (model.venues[-1].name, model.venues[-1].papers) == ("Volcano Letters", 0)
+
+
+def test_the_pack_holds_no_scope_text(pack):
+    with np.load(pack / "venues.npz") as arrays:
+        assert all(array.dtype.kind in "fiu" for array in arrays.values())
+    assert b"magma" not in (pack / "venues.json").read_bytes()
+
+
+def test_what_cannot_be_exported_is_explained(run, pack, tmp_path):
+    with pytest.raises(ModelError, match="cannot be loaded"):
+        command("export", "encoder", tmp_path, "--out", tmp_path / "pack")
+    shutil.copy(run / "catalogue.safetensors", tmp_path)
+    with pytest.raises(InputError, match="no word model"):
+        command("export", "venues", tmp_path, "--out", pack)
+
+
+def test_a_part_is_replaced_without_touching_the_others(tmp_path):
+    for part, name in (("a", "a.old"), ("b", "b.bin"), ("a", "a.new")):
+        (tmp_path / name).write_text(name)
+        write_part(tmp_path / "pack", part, [tmp_path / name], {})
+    names = {path.name for path in Pack.open(tmp_path / "pack").folder.iterdir()}
+    assert names == {"a.new", "b.bin", "manifest.json"}

@@ -1,0 +1,127 @@
+import json
+import math
+
+import numpy as np
+import pytest
+
+from refscout.errors import InputError
+from refscout.suggest.venues_model import Head
+from refscout_training.data.venues import read_corpus
+from refscout_training.simcpsr.config import configure
+from venue_fixture import UNSCOPED, command, train_venues, write_venue_corpus
+
+torch = pytest.importorskip("torch")
+
+from refscout_training.runs.checkpoints import load_tensors  # noqa: E402
+from refscout_training.simcpsr.encoder import Encoder  # noqa: E402
+from refscout_training.simcpsr.examples import Examples  # noqa: E402
+from refscout_training.simcpsr.model import UNLABELLED, Classifier, contrastive_loss  # noqa: E402
+from refscout_training.simcpsr.tokenizer import add_cleaning, word_tokenizer  # noqa: E402
+from refscout_training.simcpsr.train import Objective  # noqa: E402
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    return write_venue_corpus(tmp_path_factory.mktemp("venues") / "corpus")
+
+
+@pytest.fixture(scope="module")
+def run(corpus):
+    return train_venues(corpus, corpus.parent / "run")
+
+
+def last_records(run):
+    records = map(json.loads, (run / "log.jsonl").read_text().splitlines())
+    return {record.get("stage") or record["split"]: record for record in records}
+
+
+def test_every_stage_learns(run):
+    accuracy = {stage: record["acc@1"] for stage, record in last_records(run).items()}
+    assert accuracy.pop("stage1") > 0.4
+    assert accuracy.keys() == {"stage2", "test", "catalogue", "words", "pruned-words"}
+    assert min(accuracy.values()) >= 0.9
+
+
+def test_an_interrupted_run_ends_with_the_same_model(corpus, run, tmp_path):
+    for limit in (["--minutes", 0], ["--minutes", 0], []):
+        assert not (tmp_path / "classifier.safetensors").exists()
+        command("train", "train", "simcpsr", corpus, "--preset", "tiny", "--out", tmp_path, *limit)
+    whole, resumed = (load_tensors(r / "catalogue.safetensors")[0] for r in (run, tmp_path))
+    assert all(torch.equal(whole[name], resumed[name]) for name in whole)
+
+
+def test_the_general_vector_follows_its_teacher(corpus, run, tmp_path):
+    teacher = run / "encoder"
+    train_venues(corpus, tmp_path, "--set", f"teachers={teacher}", "--seed", 5)
+    texts = [article.text() for article in read_corpus(corpus).test]
+    ours, theirs = (
+        Encoder.load(f).encode(texts).embedding for f in (tmp_path / "encoder", teacher)
+    )
+    assert np.corrcoef((ours @ ours.T).flatten(), (theirs @ theirs.T).flatten())[0, 1] > 0.95
+
+
+def test_all_fourteen_combinations_are_scored(corpus, run, capsys):
+    command("train", "evaluate", "simcpsr", corpus, run, "--json")
+    *cached, own = map(json.loads, capsys.readouterr().out.splitlines())
+    assert len({row["features"] for row in cached}) == 14
+    assert all(row["acc@1"] > 0.7 for row in cached if "T" in row["features"])
+    assert own["acc@1"] == last_records(run)["test"]["acc@1"]
+
+
+def test_the_contrastive_loss_is_equation_one():
+    loss = contrastive_loss(torch.eye(2)[:1], torch.eye(2), torch.tensor([0]), 0.5)
+    assert loss.item() == pytest.approx(-math.log(math.e**2 / (math.e**2 + 1)))
+
+
+def test_papers_of_one_venue_are_not_each_others_negatives(corpus, run):
+    examples = Examples(read_corpus(corpus), configure("tiny"))
+    batch = examples.batches(8, np.random.default_rng(0))[0]
+    batch.rows[:] = examples.papers_of[0][:8]
+    assert Objective(Encoder.load(run / "encoder"), None, examples, None)(batch).item() == 0
+
+
+def test_papers_stand_in_for_a_missing_scope(corpus):
+    examples = Examples(read_corpus(corpus), configure("paper"))
+    text = examples.scope_text(examples.label[UNSCOPED], np.random.default_rng(0))
+    assert "tax" in text.lower() and "bee" not in text.lower()
+
+
+def test_withheld_venues_give_the_encoder_no_label(corpus):
+    examples = Examples(read_corpus(corpus), configure("tiny", ["withheld=1"]))
+    pairs = zip(examples.articles, examples.labels, strict=True)
+    assert {a.venue for a, label in pairs if label == UNLABELLED} == set(examples.withheld)
+    assert len(examples.withheld) == 1
+
+
+@pytest.mark.parametrize("scopes", [None, torch.eye(5, 6)])
+def test_the_servers_head_is_the_classifier(scopes):
+    classifier, papers = Classifier(6, 16, 5, 0.5, scopes).eval(), torch.rand(3, 6)
+    head = Head(**{name: t.detach().numpy() for name, t in classifier.folded().items()})
+    assert head.logits(papers.numpy()) == pytest.approx(classifier(papers).detach(), abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("cleaning", "expected"),
+    [
+        ("paper", "role cell death see"),
+        ("stop-words", "role p53 cell death. see https //a.org/x 2"),
+    ],
+)
+def test_cleaning(cleaning, expected):
+    tokenizer = word_tokenizer([])
+    add_cleaning(tokenizer, cleaning)
+    text = "The role of p53 in cell-death. See https://a.org/x (2)"
+    assert tokenizer.normalizer.normalize_str(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("preset", "change", "message"),
+    [
+        ("huge", "hidden=2", "no preset"),
+        ("cpu", "width=2", "no setting width"),
+        ("cpu", "features=X", "features is wrong"),
+    ],
+)
+def test_wrong_settings_are_named(preset, change, message):
+    with pytest.raises(InputError, match=message):
+        configure(preset, [change])

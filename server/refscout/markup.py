@@ -34,7 +34,9 @@ _TAG = re.compile(
 # Without the semicolon, "R&notes" would be an entity.
 _ENTITY = re.compile(r"&(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
 _BROKEN_ENTITY = re.compile(r"(?<!&)(?<!&amp;)(?=#x[0-9a-fA-F]{4};)")  # IEEE drops the "&"
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ud800-\udfff]")
+_INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ud800-\udfff]"
+)
 
 _ACCENTS = {
     "`": "\u0300", "'": "\u0301", "^": "\u0302", "~": "\u0303", "=": "\u0304", "u": "\u0306",
@@ -98,8 +100,10 @@ def html_to_text(markup: str) -> str:
             break
         text = _ENTITY.sub(_entity, text)
     if not text.isprintable():
-        text = _INVISIBLE.sub("", text)
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+        text = " ".join(_INVISIBLE.sub("", text).split())
+    elif "  " in text:
+        text = " ".join(text.split())
+    return unicodedata.normalize("NFC", text.strip())
 
 
 def plain_text(markup: str) -> str:

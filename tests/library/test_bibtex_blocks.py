@@ -23,6 +23,7 @@ AFTER = "\n@article{last,\n  title={Last}\n}\n"
         "@comment{\n@article{old, title={Old}}\n}@article{k, title={T (1)}, year=2020}",
         "@comment{never closed\n@article{k, title={T (1)}, year=2020}",
         '@preamble{"\\newcommand{\\x}{@}"}\n@article{k, title={T (1)}, year=2020}',
+        "@article{k,\n // old, wrong\n title=“T (1)”,\n // title={Old},\n\xa0year\xa0=2020}",
         "@article{k, title={}, title={T (1)}, title={Other}, year=2020}",
     ],
 )
@@ -66,6 +67,13 @@ def test_a_broken_entry_costs_only_itself_and_is_reported(read, tmp_path, text):
     assert (problem.file, problem.line) == (str(tmp_path / "library.bib"), 2)
     assert "bad" in problem.message
     assert not contents.cut_short
+
+
+def test_stray_words_are_reported_and_cost_no_field(read):
+    contents = read("@article{k,\n year=2020, check this\n title={T},\n key words={x}}")
+    assert (contents.papers[0].title, contents.papers[0].year) == ("T", 2020)
+    assert "key words" in contents.problems[0].message
+    assert "check this" in read("@misc{k, a={b}, check this\n title={T}}").problems[0].message
 
 
 def test_a_file_that_ends_inside_an_entry(read):

@@ -44,7 +44,9 @@ CSL = {
         "Provider: JSTOR\nContent: text/plain\n\n" + RIS.replace("\n", "\r\n"),
         RIS.replace("\nUK", " UK").replace("  - ", " - "),
         RIS.replace("Wistar\nsilk", "Wistar; silk"),
+        RIS.replace("AB  - ", "AB\xa0 – "),
         json.dumps([CSL]),
+        f"```json\n// mine\n{json.dumps([CSL])}\n```",
         json.dumps(CSL, indent=2),
         json.dumps({"items": [CSL]}),
         json.dumps([CSL | {"issued": {"raw": "Spring 2019"}, "keyword": ["Rats, Wistar", "silk"]}]),
@@ -71,6 +73,10 @@ def test_a_broken_csl_item_costs_only_itself(read, indent):
     assert [paper.title for paper in contents.papers] == ["A", "C"]
     assert [problem.line for problem in contents.problems] == [14 if indent else 1]
     assert not contents.cut_short
+
+
+def test_joined_csl_exports(read):
+    assert len(read(json.dumps([CSL]) + "\n" + json.dumps([CSL])).papers) == 2
 
 
 def test_csl_values_of_the_wrong_type(read):

@@ -53,7 +53,9 @@ def papers_of(bib: BibFile, file: Path, settings: LibrarySettings) -> list[Paper
     groups = Groups(bib.comments)
 
     def listed(entry: Entry, *names: str) -> tuple[str, ...]:
-        values = ((name, value) for name in names for value in entry.fields.get(name, ()))
+        values = [(name, value) for name in names for value in entry.fields.get(name, ())]
+        if not values:
+            return ()
         return distinct(
             _short_text(tag) for n, value in values for tag in splitters[n].split(value)
         )
@@ -160,7 +162,7 @@ def _person(name: str) -> str:
         family = f"{named.get('prefix', '')} {named['family']}"
         return person(plain_text(family), plain_text(named.get("given", "")))
     if name.count(",") == 1 and not name.startswith("{"):
-        return person(*map(plain_text, name.split(",")))
+        return person(*map(_short_text, name.split(",")))
     parts = parse_single_name_into_parts(name, strict=False)
     family, given = " ".join(parts.von + parts.last), " ".join(parts.first + parts.jr)
     return person(plain_text(family), plain_text(given))

@@ -2,7 +2,8 @@
 
 bibtexparser stops at things that reference managers accept: an `@` that starts a line of an
 abstract, a commented field, a missing key or comma, a path that ends in a backslash. Here each
-block is found, mended, and has those characters masked.
+block is found and mended, and its values are set aside, so that nothing in them is taken for
+syntax.
 """
 
 import re
@@ -11,7 +12,13 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from refscout.library.contents import BrokenEntryError
-from refscout.library.limits import MAX_FIELD_CHARACTERS, MAX_NESTING, check_fields
+from refscout.library.limits import (
+    MAX_FIELD_CHARACTERS,
+    MAX_FIELDS,
+    MAX_NESTING,
+    check_field,
+    check_fields,
+)
 
 _START = re.compile(r"%[^\r\n]*+|@(?<!\w@)[ \t]*+([a-zA-Z][\w-]*+)\s*+([{(])")
 # Outside the blocks, a line that ends in a key and is followed by a field was meant as an entry.
@@ -26,21 +33,23 @@ _IN_VALUE = {
     True: re.compile(rf'\\[\\{{}}"]|[{{}}"]|{_NEXT_ENTRY}'),
     False: re.compile(rf'[{{}}"]|{_NEXT_ENTRY}'),
 }
-_FLAT_VALUE = re.compile(r'\{[^{}\\@]*+\}|"[^"{}\\@]*+"')
-_BETWEEN_VALUES = re.compile(r'[{}")@%]')
+# Most fields need no care: no escaped brace, nothing like an entry, and little nesting.
+_PLAIN = r"[^{}\\@]++|\\[^{}@]|@(?![ \t]*+[\w-]++\s*+[{(])"
+_PLAIN_FIELD = re.compile(
+    rf"\s*+,?\s*+([\w-]++)\s*+=\s*+(\{{(?:{_PLAIN}|\{{(?:{_PLAIN})*+\}})*+\}})(?=\s*+[,}}])"
+)
+_BETWEEN_VALUES = re.compile('[{}")@%\ufdd0]')
 _KEY = re.compile(r"((?:[^,{}=\r\n]|\{[^,{}=\r\n]*+\})*+)(?:,|(?=\})|(?=[\r\n]\s*+[\w-]++\s*+=))")
 _SPACE = re.compile(r"\s*+")
 _LINE = re.compile(r"[^\r\n]*+")
-_MISSING_COMMA = re.compile(r"(\A\s*+|[\r\n])(?=[ \t]*+[\w:.+-]++\s*+=)")
-_EXTRA_COMMA = re.compile(r",(?:\s*+,)++")
+_MISSING_COMMA = re.compile(r"(\A\s*+|[\r\n])(?=[^\S\r\n]*+[\w:.+-]++\s*+=)")
+_OTHER_COMMENT = re.compile(r"(?<!\S)//[^=\r\n]*+(?=[\r\n])(?<!,)")
 _STRAY_FIELD = re.compile(r"\s*+,?\s*+[\w-]++\s*+=\s*+[{\"\d]")
 _ENDS_WELL = re.compile(r'(?:[\r\n},"][ \t]*+[})])\s*+\Z')
 _MOST_QUOTED_ENTRIES = 5  # in one value; this bounds the search for a brace that never comes
 
-# Unicode keeps these characters for a program's own use.
-_MASKS = {"@": "\ufdd0", "\\": "\ufdd1", "#": "\ufdd2", "\\{": "\ufdd3", "\\}": "\ufdd4"}
-# Stands for a value that is over the limit. That is a fault only if the field is wanted.
-TOO_LONG = "\ufdd5"
+# With a number after it, this stands for a value. Unicode keeps it for a program's own use.
+VALUE = "\ufdd0"
 
 
 @dataclass
@@ -50,19 +59,12 @@ class Block:
     line: int = 0
     end: int = 0  # after the closing delimiter
     key: str = ""
-    source: str = ""  # for bibtexparser; `unmask` restores its values
+    source: str = ""  # for bibtexparser, with `VALUE` and a number in place of each value
     values: list[tuple[int, int]] = field(default_factory=list)  # spans, delimiters included
     fault: str = ""  # why it cannot be read
     warning: str = ""
     closed: bool = True  # False where the next block starts before this one's delimiter
     cut_short: bool = False
-
-
-def unmask(text: str) -> str:
-    if not text.isascii():
-        for original, mask in _MASKS.items():
-            text = text.replace(mask, original)
-    return text
 
 
 def split_blocks(text: str) -> Iterator[Block]:
@@ -128,11 +130,19 @@ def _scan(text: str, block: Block, position: int, closer: str, escapes: bool) ->
     if block.type != "string" and (key := _KEY.match(text, position)):
         block.key, position = key[1].strip(), key.end()
     parts = ["@string{" if block.type == "string" else "@entry{key,"]
+    values = block.values
     between = ""
-    marks = 0
-    while mark := _BETWEEN_VALUES.search(text, position):
-        check_fields(marks := marks + 1)
+    for _ in range(MAX_FIELDS):
+        if not between and (plain := _PLAIN_FIELD.match(text, position)):
+            parts.append(f"{',' if values else ''}{plain[1]}={VALUE}{len(values)}")
+            values.append(plain.span(2))
+            position = plain.end()
+            continue
+        mark = _BETWEEN_VALUES.search(text, position)
+        if not mark:
+            raise BrokenEntryError("the file ends before it is closed")
         between += text[position : mark.start()]
+        check_field("text between fields", len(between))
         position = mark.end()
         if mark[0] == "%":
             position = _skip(_LINE, text, position)
@@ -140,12 +150,8 @@ def _scan(text: str, block: Block, position: int, closer: str, escapes: bool) ->
             position, quotes_entry = _value_end(text, mark.start(), escapes)
             if quotes_entry:
                 block.warning = "holds another entry inside a field. Check its braces"
-            block.values.append((mark.start(), position))
-            if position - mark.start() - 2 > MAX_FIELD_CHARACTERS:
-                value = TOO_LONG
-            else:
-                value = _masked(text[mark.end() : position - 1], escapes)
-            parts += [_mended(between, after_value=len(parts) > 1), "{", value, "}"]
+            parts.append(f"{_mended(between, block, before_value=True)}{VALUE}{len(values)} ")
+            values.append((mark.start(), position))
             between = ""
         elif mark[0] == closer or (mark[0] == "@" and _START.match(text, mark.start())):
             if mark[0] == "@":
@@ -154,13 +160,13 @@ def _scan(text: str, block: Block, position: int, closer: str, escapes: bool) ->
             elif _STRAY_FIELD.match(text, position):
                 raise BrokenEntryError("it has a closing brace too many")
             block.end = position
-            block.source = "".join([*parts, _mended(between, after_value=len(parts) > 1), "}"])
+            block.source = "".join([*parts, _mended(between, block, before_value=False), "}"])
             return
         elif mark[0] == "}":
             raise BrokenEntryError("it has a closing brace too many")
-        else:
-            between += _MASKS.get(mark[0], mark[0])
-    raise BrokenEntryError("the file ends before it is closed")
+        elif mark[0] != VALUE:
+            between += mark[0]
+    check_fields(MAX_FIELDS + 1)
 
 
 def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
@@ -170,8 +176,6 @@ def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
 
 def _value_end(text: str, start: int, escapes: bool, in_comment: bool = False) -> tuple[int, bool]:
     """Where the value that opens at `start` ends, and whether it holds what looks like an entry."""
-    if flat := _FLAT_VALUE.match(text, start):
-        return flat.end(), False
     quoted = text[start] == '"'
     depth = entries = 0
     for mark in islice(_IN_VALUE[escapes].finditer(text, start + 1), MAX_FIELD_CHARACTERS):
@@ -194,18 +198,13 @@ def _value_end(text: str, start: int, escapes: bool, in_comment: bool = False) -
     raise BrokenEntryError("a quotation mark is not closed" if quoted else "a brace is not closed")
 
 
-def _masked(value: str, escapes: bool) -> str:
-    if "\\" in value:
-        if escapes:
-            value = value.replace("\\\\", _MASKS["\\"] * 2)
-            value = value.replace("\\{", _MASKS["\\{"]).replace("\\}", _MASKS["\\}"])
-        value = value.replace("\\", _MASKS["\\"])
-    return value.replace("@", _MASKS["@"]).replace("#", _MASKS["#"])
-
-
-def _mended(between: str, after_value: bool) -> str:
-    """The text between two values, with exactly one comma before each field."""
-    if after_value and between.count("=") == 1 and between.count(",") == 1 and between[0] == ",":
-        return between
-    mended = _EXTRA_COMMA.sub(",", _MISSING_COMMA.sub(r",\1", between))
-    return mended if after_value else mended.lstrip(", \t\r\n")
+def _mended(between: str, block: Block, before_value: bool) -> str:
+    """The text between two values, with one comma before each field, and without stray words."""
+    pieces = _MISSING_COMMA.sub(r",\1", _OTHER_COMMENT.sub("", between)).split(",")
+    kept = [pieces.pop(0)] if block.values else []  # the end of a value such as {a} # b
+    for position, piece in enumerate(pieces, 1):
+        if "=" in piece or (before_value and position == len(pieces)):
+            kept.append(piece)
+        elif piece.strip():
+            block.warning = f'has text outside its fields, which is ignored: "{piece.strip()[:40]}"'
+    return ",".join(kept)

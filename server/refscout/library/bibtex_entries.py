@@ -11,14 +11,17 @@ from bibtexparser import model
 
 from refscout.errors import LibraryError
 from refscout.library import limits
-from refscout.library.bibtex_blocks import TOO_LONG, Block, split_blocks, unmask
+from refscout.library.bibtex_blocks import VALUE, Block, split_blocks
 from refscout.library.contents import BrokenEntryError, Problem
 
 # Its warnings count lines from the start of a block. Ours name the file's own line.
 logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
 
 _ENTRY = re.compile(r"@(?!string|comment|preamble)[a-z][\w-]*+\s*+[{(]", re.IGNORECASE)
-_MACRO_NAME = re.compile(r"[^\W\d][^\s{}]*")
+_MACRO_NAME = re.compile(r"[^\W\d][\w:.+/&'-]*")
+_VALUE = re.compile(rf"{VALUE}[0-9]++")
+# A name that starts with a sign is a field that its owner has commented out.
+_FIELD_NAME = re.compile(r"[\w:.+/()-]++\Z|[/*!;#]")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _NOT_PAPERS = ("xdata", "set")
 _INHERITED = (
@@ -51,6 +54,7 @@ class BibFile:
         self.comments: list[str] = []
         self.problems: list[Problem] = []
         self.cut_short = False
+        self._text = text
         self._file = file
         self._wanted = {*wanted, *_INHERITED, "title", "crossref", "xdata"}
         self._macros = {month: month for month in _MONTHS}
@@ -59,24 +63,24 @@ class BibFile:
         self._expanded = 0
 
         limits.check_count(_ENTRY.finditer(text), file)
-        early = [block for block in split_blocks(text) if self._read(block, text)]
+        early = [block for block in split_blocks(text) if self._read(block)]
         # Whatever used a macro before its definition is read again, now that all are known.
         self._undefined.clear()
         for block in sorted(early, key=lambda block: block.type != "string"):
-            self._read(block, text)
+            self._read(block)
         for name, line in self._undefined.items():
             self._report(line, f'no @string defines "{name[:60]}", so it is read as text.')
         self._inherit()
         self.entries = [entry for entry in self._found.values() if entry.type not in _NOT_PAPERS]
         self.problems = sorted(set(self.problems), key=lambda found: (found.line, found.message))
 
-    def _read(self, block: Block, text: str) -> bool:
+    def _read(self, block: Block) -> bool:
         """Take in one block, and say whether it used a macro that is not defined yet."""
         self._used_undefined = False
         name = f'entry "{block.key[:60]}"' if block.key else f"an @{block.type[:20]}"
         try:
             if block.type == "comment":
-                self.comments.append(text[block.start : block.end])
+                self.comments.append(self._text[block.start : block.end])
             elif block.type == "string":
                 self._define(block)
             elif block.type != "preamble":
@@ -94,36 +98,42 @@ class BibFile:
         macro = _parse(block)
         if isinstance(macro, model.String):
             value = macro.value.rstrip(", \t\n")
-            self._macros[macro.key.lower()] = self._expand("text", value, block.line)
+            self._macros[macro.key.lower()] = self._expand("text", value, block)
 
     def _entry(self, block: Block) -> Entry:
         parsed = _parse(block)
         fields: dict[str, list[str]] = {}
         for field in parsed.fields if isinstance(parsed, model.Entry) else ():
             name = field.key.lower()
-            if name in self._wanted and (value := self._expand(name, field.value, block.line)):
+            if name in self._wanted and (value := self._expand(name, field.value, block)):
                 fields.setdefault(name, []).append(value)
+            elif name not in self._wanted and not _FIELD_NAME.match(name):
+                block.warning = f'has a field with the odd name "{name[:40]}", which is ignored'
         for name, values in fields.items():
             limits.check_field(name, sum(map(len, values)))
         return Entry(block.type, block.key, block.line, block.start, fields)
 
-    def _expand(self, name: str, value: str, line: int) -> str:
+    def _expand(self, name: str, value: str, block: Block) -> str:
+        """Join the parts of a value: texts, numbers and macros."""
         parts = []
         length = 0
         for part in map(str.strip, value.split("#")):
-            if TOO_LONG in part:
-                limits.check_field(name, limits.MAX_FIELD_CHARACTERS + 1)
-            if part.startswith("{") and part.endswith("}"):
-                parts.append(unmask(part[1:-1]))
+            if _VALUE.fullmatch(part):
+                start, end = block.values[int(part[1:])]
+                limits.check_field(name, end - start - 2)
+                part = self._text[start + 1 : end - 1]
             elif part.lower() in self._macros:
-                parts.append(self._macros[part.lower()])
-                self._grow(len(parts[-1]))
-            else:
-                parts.append(unmask(part))
-                if _MACRO_NAME.fullmatch(part):
-                    self._undefined.setdefault(part, line)
-                    self._used_undefined = True
-            limits.check_field(name, length := length + len(parts[-1]))
+                part = self._macros[part.lower()]
+                self._grow(len(part))
+            elif _MACRO_NAME.fullmatch(part):
+                self._undefined.setdefault(part, block.line)
+                self._used_undefined = True
+            else:  # typed without delimiters, or with a word processor's
+                part = _VALUE.sub(
+                    lambda found: self._expand(name, found[0], block), part.strip("“”")
+                )
+            limits.check_field(name, length := length + len(part))
+            parts.append(part)
         text = "".join(parts)
         return "" if text.isspace() else text
 
@@ -159,6 +169,7 @@ class BibFile:
             )
 
     def _report(self, line: int, message: str) -> None:
+        message = "".join(letter if letter.isprintable() else " " for letter in message)
         self.problems.append(Problem(str(self._file), line, message))
         limits.check_broken(len(self.problems), self.problems[0])
 

@@ -20,8 +20,8 @@ _KINDS: dict[str, Kind] = {
     "proceedings-article": "conference", "article": "preprint", "posted-content": "preprint",
     "chapter": "chapter", "book-chapter": "chapter", "book": "book", "thesis": "thesis",
 }  # fmt: skip
-_OPENING = re.compile(r'\s*+(?:\[|\{\s*+"(?:items|references)"\s*+:\s*+\[)?')
-_GAP = re.compile(r"[\s,]*+")
+_OPENING = re.compile(r'(?:\s++|//.*+|```.*+)*+(?:\[|\{\s*+"(?:items|references)"\s*+:\s*+\[)?')
+_GAP = re.compile(r"(?:[\s,]++|\]\s*+\[|//.*+|```)*+")  # "][" is where two exports were joined
 _LAW = ("legal_case", "legislation", "bill")  # their container is a code or a reporter
 _KEYWORDS = ("keyword", "keywords", "categories")
 _LARGEST_ITEM = 16 * limits.MAX_FIELD_CHARACTERS
@@ -74,7 +74,9 @@ def _items(text: str) -> Iterator[tuple[int, object]]:
             item, position = error, following.end() if following else len(text)
             in_list = in_list and following is not None
         yield line, item
-    if in_list and position == len(text):
+    if text.find('"title"', position) > 0:
+        yield line, BrokenEntryError("it comes after the bracket that closes the list")
+    elif in_list and position == len(text):
         yield line, BrokenEntryError("the file ends before its list is closed")
 
 

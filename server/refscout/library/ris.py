@@ -18,10 +18,10 @@ _KINDS: dict[str, Kind] = {
     "CONF": "conference", "CPAPER": "conference", "CHAP": "chapter", "ECHAP": "chapter",
     "BOOK": "book", "EBOOK": "book", "EDBOOK": "book", "THES": "thesis",
 }  # fmt: skip
-_START = re.compile(r"^[ \t]*+TY[ \t]{0,3}-", re.MULTILINE)
+_START = re.compile(r"^[ \t]*+TY[^\S\n]{0,3}[-–—]", re.MULTILINE)
 # The standard has two spaces before the hyphen. With one, "UK - a study" could be a wrapped line.
-_STRICT = re.compile(r"^[ \t]*+([A-Z][A-Z0-9])  -(?: |$)", re.MULTILINE)
-_LOOSE = re.compile(r"^[ \t]*+([A-Z][A-Z0-9])[ \t]{0,3}-(?:[ \t]|$)", re.MULTILINE)
+_STRICT = re.compile(r"^[ \t]*+([A-Z][A-Z0-9])[^\S\n]{2}[-–—](?:[^\S\n]|$)", re.MULTILINE)
+_LOOSE = re.compile(r"^[ \t]*+([A-Z][A-Z0-9])[^\S\n]{0,3}[-–—](?:[^\S\n]|$)", re.MULTILINE)
 
 Record = dict[str, list[str]]
 

@@ -11,9 +11,9 @@ from refscout.library.keys import with_unique_keys
 from refscout.library.limits import MAX_FILE_BYTES
 from refscout.settings.library import LibrarySettings
 
-_JSON = re.compile(r'\s*(?:\[\s*[{\]]|\{\s*")')
+_JSON = re.compile(r'(?:\s++|//.*+|```.*+)*+(?:\[\s*[{\]]|\{\s*")')
 _FIRST_ENTRY = re.compile(
-    r"^[ \t]*+(?:(?P<ris>TY[ \t]{0,3}-[ \t])|@[ \t]*+[a-zA-Z][\w-]*+\s*+[{(])"
+    r"^[ \t]*+(?:(?P<ris>TY[^\S\n]{0,3}[-–—]\s)|@[ \t]*+[a-zA-Z][\w-]*+\s*+[{(])"
     r"|@[a-zA-Z]++\{[^\s,{}]*+,\s*+[\w-]++\s*+=",
     re.MULTILINE,
 )

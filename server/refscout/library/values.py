@@ -40,7 +40,7 @@ def person(family: str, given: str) -> str:
 
 
 def distinct(names: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(name for name in names if name))
+    return tuple(dict.fromkeys(filter(None, names)))
 
 
 def identified(paper: Paper, note: str = "", eprint: str = "") -> Paper:

@@ -14,6 +14,6 @@ class VenuesRequest(Request):
 def suggest_venues(json: VenuesRequest) -> Results[Venues]:
     """Journals and conferences for each of the given papers, best first."""
     return Results[Venues](
-        provisional=workspace().status().waiting > 0,
+        provisional=workspace().status().state in ("reading", "indexing"),
         results=list(venues(workspace(), json.papers, json.n)),
     )

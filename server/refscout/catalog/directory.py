@@ -1,0 +1,222 @@
+"""One row for each venue, however the pack, the libraries and the user spell it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from refscout.catalog.conferences import (
+    ConferenceName,
+    Conferences,
+    says_conference,
+    without_edition,
+)
+from refscout.catalog.journals import JournalName, Journals, could_share_issn
+from refscout.catalog.names import MAX_NAME, is_series, is_venue
+from refscout.paper import Paper
+
+NONE = -1
+
+_ACRONYM = re.compile(r"(?:(?:IEEE|ACM) )?(?=\w*[A-Z]\w*[A-Z])[A-Za-z]{2,10}")
+_PERIODICAL = re.compile(r"\b(?:journal|transactions|letters|bulletin|annals)\b", re.IGNORECASE)
+_PROCEEDINGS = re.compile(r"^(?:in )?(?:proc|adv)|\d|\([A-Z]\w*[A-Z]\)", re.IGNORECASE)
+
+
+class Mention(NamedTuple):
+    """How one record names its venue."""
+
+    name: str
+    issn: tuple[str, ...] = ()
+    kind: str = ""  # as `Paper.kind`, or empty where unknown
+    short: str = ""
+
+
+@dataclass(slots=True)
+class Entry:
+    name: str
+    issn: list[str]
+    type: str  # "journal", "conference", or empty where unknown
+    aliases: set[str] = field(default_factory=set)  # the libraries' spellings
+
+
+class Directory:
+    """Starts with the pack's venues, which keep their rows. Other venues get the rows after."""
+
+    def __init__(self, known: Iterable[Mention] = ()) -> None:
+        self.entries: list[Entry] = []
+        self.unlisted: set[int] = set()  # the pack's rows that repeat another or are no venue
+        self._journals, self._conferences = Journals(), Conferences()
+        self._by_issn: dict[str, int] = {}
+        self._names: dict[int, list[JournalName]] = defaultdict(list)
+        self._used: set[int] = set()
+        for row, mention in enumerate(known):
+            self.entries.append(Entry(mention.name, list(mention.issn), mention.kind))
+            self._add_known(mention, row)
+        self.known = len(self.entries)
+
+    def find(self, mention: Mention) -> int | None:
+        name = mention.name
+        if not name:
+            return next((self._by_issn[i] for i in mention.issn if i in self._by_issn), None)
+        journal = JournalName.of(name)
+        if mention.kind not in ("chapter", "other") or len(journal.words) > 2:
+            named = self._journals.named(journal)
+            if named:
+                return next(
+                    (r for r in named if {*self.entries[r].issn} & {*mention.issn}), named[0]
+                )
+        if self._is_meeting(mention):
+            return self._find_conference(mention)
+        for issn in mention.issn:
+            row = self._by_issn.get(issn)
+            if row is not None and could_share_issn(journal, self._names[row]):
+                return row
+        row = self._find_conference(mention) if self._may_be_meeting(mention) else None
+        if row is None and mention.kind not in ("chapter", "other"):
+            row = self._find_journal(mention, journal)
+        return row
+
+    def place(self, mention: Mention) -> int:
+        """The venue's row, which is a new one if need be."""
+        row = self.find(mention)
+        if row is None:
+            row = len(self.entries)
+            meeting = self._is_meeting(mention) or mention.kind == "conference"
+            series = is_series(mention.name)
+            name = without_edition(mention.name) if meeting and not series else mention.name
+            self.entries.append(
+                Entry(name, [], "conference" if meeting or series else mention.kind)
+            )
+        self._learn(mention, row)
+        return row
+
+    def place_papers(self, papers: Sequence[Paper]) -> list[int]:
+        """Each paper's row, or NONE where it did not appear in a journal or at a conference."""
+        mentions = [_mention(paper) for paper in papers]
+        counts = Counter(filter(None, mentions))
+        rows: dict[Mention | None, int] = {}
+        for mention in sorted(counts, key=lambda m: (self._vagueness(m), -counts[m], m)):
+            # A book's title or a web site names no new venue, but may name a known one.
+            scholarly = mention.kind in ("journal", "conference") or self._is_meeting(mention)
+            if (scholarly and is_venue(mention.name)) or self.find(mention) is not None:
+                rows[mention] = row = self.place(mention)
+                self._used.add(row)
+                self.entries[row].aliases.add(mention.name)
+                if mention.short and mention.kind == "journal":
+                    self.entries[row].aliases.add(mention.short)
+        return [rows.get(mention, NONE) for mention in mentions]
+
+    def _add_known(self, mention: Mention, row: int) -> None:
+        if mention.kind == "conference":
+            meeting = ConferenceName.of(mention.name)
+            if self._conferences.find(meeting) is None:
+                self._conferences.add(meeting, row)
+            else:
+                self.unlisted.add(row)
+            return
+        journal = JournalName.of(mention.name)
+        first = next((self._by_issn[i] for i in mention.issn if i in self._by_issn), None)
+        if first is None:
+            namesakes = self._journals.named(journal)
+            first = next((r for r in namesakes if not self._other_issn(mention, r)), None)
+        if first is None and not mention.issn:
+            first = self._find_journal(mention, journal)
+        if first is not None or not (mention.issn or is_venue(mention.name)):
+            self.unlisted.add(row)
+        self._add_journal(journal, mention.issn, row if first is None else first, trusted=True)
+
+    def _learn(self, mention: Mention, row: int) -> None:
+        if self.entries[row].type == "conference" and not is_series(mention.name):
+            self._conferences.add(ConferenceName.of(mention.name), row)
+            if row >= self.known and not self._is_meeting(mention):
+                self._add_journal(JournalName.of(mention.name), mention.issn, row)
+            return
+        self._add_journal(JournalName.of(mention.name), mention.issn, row)
+        if mention.short and mention.kind == "journal":
+            short = JournalName.of(mention.short)
+            if len(short.words) > 1 and not self._journals.named(short):
+                self._journals.add(short, row)
+
+    def _add_journal(
+        self, name: JournalName, issns: Sequence[str], row: int, trusted: bool = False
+    ) -> None:
+        self._journals.add(name, row, trusted)
+        self._names[row].append(name)
+        entry = self.entries[row]
+        for issn in issns:
+            # A library may lend ISSNs to a venue, but cannot overrule those that it has.
+            if self._by_issn.setdefault(issn, row) == row and issn not in entry.issn:
+                entry.issn += [issn] if trusted or len(entry.issn) < 2 else []
+
+    def _find_conference(self, mention: Mention) -> int | None:
+        name = ConferenceName.of(mention.name)
+        row = self._conferences.find(name)
+        # Zotero has the conference's name beside the title of its proceedings.
+        if row is None and says_conference(mention.short) and not says_conference(mention.name):
+            return self._conferences.find(ConferenceName.of(mention.short))
+        return row
+
+    def _find_journal(self, mention: Mention, name: JournalName) -> int | None:
+        tiers = list(self._journals.like(name))
+        if _ACRONYM.fullmatch(mention.name):
+            tiers.append(self._journals.with_acronym(mention.name))
+        for tier in tiers:
+            rows = {row for row in tier if not self._other_issn(mention, row)}
+            if rows:
+                rows = rows if len(rows) == 1 else rows & self._used
+                return rows.pop() if len(rows) == 1 else None
+        return None
+
+    def _other_issn(self, mention: Mention, row: int) -> bool:
+        """One ISSN on each side proves nothing: a journal has one for print and one online."""
+        ours, theirs = set(mention.issn), set(self.entries[row].issn)
+        return bool(ours and theirs) and not ours & theirs and len(ours | theirs) > 2
+
+    @staticmethod
+    def _is_meeting(mention: Mention) -> bool:
+        name = mention.name
+        periodical = mention.kind == "journal" and _PERIODICAL.search(name)
+        return says_conference(name) and not is_series(name) and not periodical
+
+    @staticmethod
+    def _may_be_meeting(mention: Mention) -> bool:
+        """Entry types are often wrong, so "CVPR" may be given as a journal."""
+        name = mention.name
+        if is_series(name) or _PERIODICAL.search(name):
+            return False
+        if mention.kind == "conference" or _ACRONYM.fullmatch(name):
+            return True
+        # Advances in Computational Science is not the International Conference on it.
+        enough = len(ConferenceName.of(name).topic) not in (1, 2) or any(map(str.isdigit, name))
+        return bool(_PROCEEDINGS.search(name)) and enough
+
+    def _vagueness(self, mention: Mention) -> tuple[bool, ...]:
+        """Full names go first, so that short ones find them and rows get the best name."""
+        name = mention.name
+        meeting = self._is_meeting(mention)
+        return (
+            mention.kind not in ("journal", "conference") and not meeting,
+            len(name.split()) < 2 or bool(_ACRONYM.fullmatch(name.rstrip("0123456789 '"))),
+            mention.kind == "conference" and not meeting,
+            not meeting and not self._journals.is_spelt_out(JournalName.of(name)),
+            meeting and not ConferenceName.of(name).acronyms,
+            name.isupper() or name.islower(),
+        )
+
+
+def _mention(paper: Paper) -> Mention | None:
+    if paper.kind in ("preprint", "book", "thesis"):
+        return None
+    if (
+        says_conference(paper.venue_short)
+        and is_series(paper.venue)
+        and not is_series(paper.venue_short)
+    ):
+        return Mention(paper.venue_short, (), "conference")
+    name = paper.venue or paper.venue_short
+    return (
+        Mention(name, paper.issn, paper.kind, paper.venue_short)
+        if 0 < len(name) <= MAX_NAME
+        else None
+    )

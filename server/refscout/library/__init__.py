@@ -6,6 +6,7 @@ from refscout.errors import LibraryError
 from refscout.library.contents import Contents, EmptyLibraryError, Problem
 from refscout.library.files import fingerprint, is_database, library_file, unreadable
 from refscout.library.keys import merge
+from refscout.library.reuse import Reuse
 from refscout.library.zotero_folder import find_zotero
 from refscout.settings.library import LibrarySettings
 
@@ -21,23 +22,29 @@ __all__ = [
 
 
 def read_library(
-    path: Path, settings: LibrarySettings | None = None, scratch: Path | None = None
+    path: Path,
+    settings: LibrarySettings | None = None,
+    scratch: Path | None = None,
+    reuse: Reuse | None = None,
 ) -> Contents:
     """Read a BibTeX, RIS or CSL JSON file, a zotero.sqlite or Zotero's data folder.
 
     Zotero's database is copied under `scratch` for the time of the call; by default, under the
-    system's temporary folder. A library without papers is a `LibraryError`.
+    system's temporary folder. Pass the same `reuse` to each reading of one library, and only what
+    has changed is parsed again. A library without papers is a `LibraryError`.
     """
+    reuse = reuse or Reuse()
+    reuse.start_reading()
     try:
         file = library_file(path)
         if is_database(file):
             from refscout.library.zotero import read_zotero
 
-            contents = read_zotero(file, scratch)
+            contents = read_zotero(file, scratch, reuse)
         else:
             from refscout.library.text_file import read_text_file
 
-            contents = read_text_file(file, settings or LibrarySettings())
+            contents = read_text_file(file, settings or LibrarySettings(), reuse)
     except OSError as error:
         raise unreadable(path, error) from error
     except MemoryError:
@@ -46,4 +53,6 @@ def read_library(
         return contents
     if contents.problems:
         raise LibraryError(f"No paper could be read. {contents.problems[0]}")
-    raise EmptyLibraryError(f"{path} has no papers. Add some to it, or name another library.")
+    raise EmptyLibraryError(
+        f"{path} has no papers. Add some to it, or name another library.", contents
+    )

@@ -1,6 +1,7 @@
 """BibTeX and BibLaTeX entries as papers."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from bibtexparser.middlewares.names import parse_single_name_into_parts
 from refscout.library.bibtex_entries import BibFile, Entry
 from refscout.library.bibtex_groups import Groups
 from refscout.library.contents import Contents
+from refscout.library.reuse import Reuse
 from refscout.library.tag_lists import TagSplitter
 from refscout.library.values import day_of, distinct, identified, issns_of, person, year_of
 from refscout.markup import field_text, plain_text
@@ -37,8 +39,8 @@ _NAME_MARK = re.compile(r"[{}]|\sand(?=\s)", re.IGNORECASE)
 _LITERAL_ESCAPE = re.compile(r"\{\\textunderscore\}|\\textunderscore ?|\\(?=[_%&#$~])|[{}]")
 
 
-def read_bibtex(text: str, file: Path, settings: LibrarySettings) -> Contents:
-    bib = read_entries(text, file, settings)
+def read_bibtex(text: str, file: Path, settings: LibrarySettings, reuse: Reuse) -> Contents:
+    bib = read_entries(text, file, settings, reuse)
     return Contents(papers_of(bib, file, settings), bib.problems, cut_short=bib.cut_short)
 
 
@@ -60,18 +62,27 @@ def papers_of(bib: BibFile, file: Path, settings: LibrarySettings) -> list[Paper
             _short_text(tag) for n, value in values for tag in splitters[n].split(value)
         )
 
+    context = hash((*fields, *bib.comments, *(splitter.rules for splitter in splitters.values())))
     papers = []
     for entry in bib.entries:
-        tags = listed(entry, *fields)
-        keywords = listed(entry, *(name for name in _KEYWORDS if name not in fields))
-        collections = groups.of(entry.key, listed(entry, "groups"), (*tags, *keywords))
-        collections += tuple(tuple(path.split("/")) for path in listed(entry, "mendeley-groups"))
-        papers.append(_paper(entry, str(file), tags, keywords, collections))
+        if entry.paper is None or entry.tagged_by != context:
+            tags = listed(entry, *fields)
+            keywords = listed(entry, *(name for name in _KEYWORDS if name not in fields))
+            paths = groups.of(entry.key, listed(entry, "groups"), (*tags, *keywords))
+            paths += tuple(tuple(path.split("/")) for path in listed(entry, "mendeley-groups"))
+            if entry.paper:
+                entry.paper = replace(entry.paper, tags=tags, keywords=keywords, collections=paths)
+            else:
+                entry.paper = _paper(entry, str(file), tags, keywords, paths)
+                entry.keep_only((*splitters, *_OWN_TAGS))
+            entry.tagged_by = context
+        papers.append(entry.paper)
     return papers
 
 
-def read_entries(text: str, file: Path, settings: LibrarySettings) -> BibFile:
-    return BibFile(text, file, (*_FIELDS, *(name.strip().lower() for name in settings.tag_fields)))
+def read_entries(text: str, file: Path, settings: LibrarySettings, reuse: Reuse) -> BibFile:
+    wanted = (*_FIELDS, *(name.strip().lower() for name in settings.tag_fields))
+    return BibFile(text, file, wanted, reuse)
 
 
 def tag_fields(entries: list[Entry], settings: LibrarySettings) -> list[str]:

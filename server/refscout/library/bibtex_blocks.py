@@ -7,7 +7,7 @@ syntax.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -67,15 +67,16 @@ class Block:
     cut_short: bool = False
 
 
-def split_blocks(text: str) -> Iterator[Block]:
+def split_blocks(text: str, recall: Callable[[Block], None] | None = None) -> Iterator[Block]:
+    """`recall` sees each block before it is scanned, and spares that by setting its end."""
     line, counted = 1, 0
-    for block in _blocks(text):
+    for block in _blocks(text, recall):
         line += text.count("\n", counted, block.start)
         block.line, counted = line, block.start
         yield block
 
 
-def _blocks(text: str) -> Iterator[Block]:
+def _blocks(text: str, recall: Callable[[Block], None] | None) -> Iterator[Block]:
     position = 0
     while True:
         found = _START.search(text, position)
@@ -87,9 +88,11 @@ def _blocks(text: str) -> Iterator[Block]:
         if not found[1]:
             continue
         block = Block(found[1].lower(), found.start())
+        if recall:
+            recall(block)
         if block.type in ("comment", "preamble"):
             block.end = _comment_end(text, position)
-        else:
+        elif not block.end:
             block = _read_block(text, block, position, "}" if found[2] == "{" else ")")
         position = max(position, block.end)
         yield block

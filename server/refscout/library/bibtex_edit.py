@@ -11,6 +11,7 @@ from refscout.errors import InputError, LibraryError, NotFoundError
 from refscout.library.bibtex import papers_of, read_entries, splitter_for, tag_fields
 from refscout.library.bibtex_blocks import Block, split_blocks
 from refscout.library.keys import with_unique_keys
+from refscout.library.reuse import Reuse
 from refscout.library.tag_lists import unwrapped
 from refscout.library.text_file import decode
 from refscout.markup import plain_text
@@ -39,7 +40,7 @@ def add_tags(
     codec = _codec(data)
     text = data.decode(codec)
     file = Path("the library")
-    bib = read_entries(text, file, settings)
+    bib = read_entries(text, file, settings, Reuse())
     papers = with_unique_keys(papers_of(bib, file, settings))
     if unknown := tags.keys() - {paper.key for paper in papers}:
         raise NotFoundError(f'The .bib file has no entry "{min(unknown)}". Read it again.')

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import sys
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,8 @@ from refscout.errors import LibraryError
 from refscout.library import limits
 from refscout.library.bibtex_blocks import VALUE, Block, split_blocks
 from refscout.library.contents import BrokenEntryError, Problem
+from refscout.library.reuse import Reuse
+from refscout.paper import Paper
 
 # Its warnings count lines from the start of a block. Ours name the file's own line.
 logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
@@ -28,6 +31,7 @@ _INHERITED = (
     "year", "date", "booktitle", "journal", "journaltitle", "shortjournal", "eventtitle", "issn",
     "author", "editor",
 )  # fmt: skip
+_LONGEST_REUSED = 2**14  # characters of an entry
 _LONGEST_CHAIN = 10  # of cross-references
 
 
@@ -38,6 +42,9 @@ class Entry:
     line: int
     start: int
     fields: dict[str, list[str]]  # still in LaTeX; a field may be repeated
+    length: int
+    paper: Paper | None = None  # what was made of it in an earlier reading
+    tagged_by: int = 0  # a hash of what else that paper's tags and collections depended on
 
     def first(self, *names: str) -> str:
         """The value of the first of these fields that has one."""
@@ -46,11 +53,16 @@ class Entry:
                 return self.fields[name][0]
         return ""
 
+    def keep_only(self, names: Collection[str]) -> None:
+        """Free the fields that neither the caller nor a cross-reference will ask for again."""
+        kept = self.fields.keys() & (*names, *_INHERITED, "title")
+        self.fields = {sys.intern(name): self.fields[name] for name in kept}
+
 
 class BibFile:
     """Reads `text` at once. Only the `wanted` fields are kept, and only they are held to limits."""
 
-    def __init__(self, text: str, file: Path, wanted: Collection[str]) -> None:
+    def __init__(self, text: str, file: Path, wanted: Collection[str], reuse: Reuse) -> None:
         self.comments: list[str] = []
         self.problems: list[Problem] = []
         self.cut_short = False
@@ -61,9 +73,11 @@ class BibFile:
         self._undefined: dict[str, int] = {}  # name -> line of its first use
         self._found: dict[int, Entry] = {}  # by position in the file
         self._expanded = 0
+        self._reuse = reuse
+        self._context = hash((file, *sorted(self._wanted)))  # each macro is added to it
 
         limits.check_count(_ENTRY.finditer(text), file)
-        early = [block for block in split_blocks(text) if self._read(block)]
+        early = [block for block in split_blocks(text, self._recall) if self._read(block)]
         # Whatever used a macro before its definition is read again, now that all are known.
         self._undefined.clear()
         for block in sorted(early, key=lambda block: block.type != "string"):
@@ -74,6 +88,19 @@ class BibFile:
         self.entries = [entry for entry in self._found.values() if entry.type not in _NOT_PAPERS]
         self.problems = sorted(set(self.problems), key=lambda found: (found.line, found.message))
 
+    def _source(self, block: Block) -> tuple[int, str]:
+        """All that an entry's meaning depends on. It ends before the next line with an @."""
+        start = block.start
+        end = self._text.find("\n@", start, start + _LONGEST_REUSED)
+        return self._context, self._text[
+            start : end if end > 0 else start + _LONGEST_REUSED
+        ].rstrip()
+
+    def _recall(self, block: Block) -> None:
+        if entry := self._reuse.take(self._source(block)):
+            self._found[block.start] = entry
+            block.end = block.start + entry.length
+
     def _read(self, block: Block) -> bool:
         """Take in one block, and say whether it used a macro that is not defined yet."""
         self._used_undefined = False
@@ -83,8 +110,15 @@ class BibFile:
                 self.comments.append(self._text[block.start : block.end])
             elif block.type == "string":
                 self._define(block)
-            elif block.type != "preamble":
-                self._found[block.start] = self._entry(block)
+            elif block.source or block.fault:
+                self._found[block.start] = entry = self._entry(block)
+                source = self._source(block)
+                stands_alone = not (block.warning or self._used_undefined or _parents(entry))
+                if stands_alone and entry.length <= len(source[1]):
+                    self._reuse.keep(source, entry)
+            elif block.start in self._found:  # recalled
+                self._found[block.start].start = block.start
+                self._found[block.start].line = block.line
         except BrokenEntryError as error:
             self._found.pop(block.start, None)
             self._report(block.line, f"{name} was left out, because {error}.")
@@ -98,7 +132,8 @@ class BibFile:
         macro = _parse(block)
         if isinstance(macro, model.String):
             value = macro.value.rstrip(", \t\n")
-            self._macros[macro.key.lower()] = self._expand("text", value, block)
+            self._macros[macro.key.lower()] = text = self._expand("text", value, block)
+            self._context = hash((self._context, macro.key, text))
 
     def _entry(self, block: Block) -> Entry:
         parsed = _parse(block)
@@ -111,7 +146,9 @@ class BibFile:
                 block.warning = f'has a field with the odd name "{name[:40]}", which is ignored'
         for name, values in fields.items():
             limits.check_field(name, sum(map(len, values)))
-        return Entry(block.type, block.key, block.line, block.start, fields)
+        return Entry(
+            block.type, block.key, block.line, block.start, fields, block.end - block.start
+        )
 
     def _expand(self, name: str, value: str, block: Block) -> str:
         """Join the parts of a value: texts, numbers and macros."""

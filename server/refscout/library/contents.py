@@ -9,6 +9,10 @@ from refscout.paper import Paper
 class EmptyLibraryError(LibraryError):
     """The library was read without fault, and has no papers."""
 
+    def __init__(self, message: str, contents: "Contents") -> None:
+        super().__init__(message)
+        self.contents = contents
+
 
 class BrokenEntryError(Exception):
     """One entry cannot be read. The message says why, and becomes a `Problem`."""
@@ -33,4 +37,4 @@ class Contents:
     problems: list[Problem] = field(default_factory=list)
     names: dict[str, str] = field(default_factory=dict)  # `Paper.library` -> the name people see
     feed_items: list[Paper] = field(default_factory=list)  # from Zotero's feeds; not the library's
-    cut_short: bool = False  # the file ends inside an entry, as a half-written one does
+    cut_short: bool = False  # the file is blank or ends inside an entry, as a half-written one

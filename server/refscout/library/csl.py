@@ -9,6 +9,7 @@ from typing import Any
 from refscout.errors import LibraryError
 from refscout.library import limits
 from refscout.library.contents import BrokenEntryError, Contents, Problem
+from refscout.library.reuse import Reuse
 from refscout.library.tag_lists import TagSplitter
 from refscout.library.values import distinct, identified, issns_of, person, year_of
 from refscout.markup import field_text, html_to_text
@@ -30,11 +31,11 @@ _DECODER = json.JSONDecoder(strict=False)  # line breaks inside strings are harm
 Item = dict[str, Any]
 
 
-def read_csl(text: str, file: Path, settings: LibrarySettings) -> Contents:
+def read_csl(text: str, file: Path, settings: LibrarySettings, reuse: Reuse) -> Contents:
     limits.check_count(_items(text), file)
     contents = Contents()
     names = [n for f in settings.tag_fields for n in (_KEYWORDS if f == "keywords" else (f,))]
-    for line, item in _items(text):
+    for line, item, source in _items(text):
         try:
             if isinstance(item, BrokenEntryError):
                 raise item
@@ -42,7 +43,10 @@ def read_csl(text: str, file: Path, settings: LibrarySettings) -> Contents:
                 raise BrokenEntryError("it is not a CSL item, which has a type or a title")
             if _is_note_or_file(item):
                 raise BrokenEntryError("it is a note or an attached file")
-            contents.papers.append(_paper(item, str(file), names, settings.tag_separator))
+            inputs = (source, str(file), *names, settings.tag_separator)
+            paper = reuse.take(inputs) or _paper(item, str(file), names, settings.tag_separator)
+            reuse.keep(inputs, paper)
+            contents.papers.append(paper)
         except BrokenEntryError as error:
             contents.problems.append(
                 Problem(str(file), line, f"an item was left out, because {error}.")
@@ -54,8 +58,8 @@ def read_csl(text: str, file: Path, settings: LibrarySettings) -> Contents:
     return contents
 
 
-def _items(text: str) -> Iterator[tuple[int, object]]:
-    """Each item and its line. They are decoded one by one, so that a fault costs only one."""
+def _items(text: str) -> Iterator[tuple[int, object, str]]:
+    """Each item's line, value and text. Decoding them one by one keeps a fault to itself."""
     position = _skip(_OPENING, text, 0)
     in_list = text[:position].endswith("[")
     line, counted = 1, 0
@@ -73,11 +77,11 @@ def _items(text: str) -> Iterator[tuple[int, object]]:
             following = next_item.search(text, position)
             item, position = error, following.end() if following else len(text)
             in_list = in_list and following is not None
-        yield line, item
+        yield line, item, text[counted:position]
     if text.find('"title"', position) > 0:
-        yield line, BrokenEntryError("it comes after the bracket that closes the list")
+        yield line, BrokenEntryError("it comes after the bracket that closes the list"), ""
     elif in_list and position == len(text):
-        yield line, BrokenEntryError("the file ends before its list is closed")
+        yield line, BrokenEntryError("the file ends before its list is closed"), ""
 
 
 def _decode(text: str, position: int) -> tuple[object, int]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from refscout.library import limits
 from refscout.library.contents import BrokenEntryError, Contents, Problem
+from refscout.library.reuse import Reuse
 from refscout.library.tag_lists import TagSplitter
 from refscout.library.values import distinct, identified, issns_of, year_of
 from refscout.markup import field_text, html_to_text
@@ -26,7 +27,7 @@ _LOOSE = re.compile(r"^[ \t]*+([A-Z][A-Z0-9])[^\S\n]{0,3}[-–—](?:[^\S\n]|$)"
 Record = dict[str, list[str]]
 
 
-def read_ris(text: str, file: Path, settings: LibrarySettings) -> Contents:
+def read_ris(text: str, file: Path, settings: LibrarySettings, reuse: Reuse) -> Contents:
     limits.check_count(_START.finditer(text), file)
     contents = Contents()
     tag_fields = ["KW" if n.lower() == "keywords" else n.upper() for n in settings.tag_fields]
@@ -36,6 +37,10 @@ def read_ris(text: str, file: Path, settings: LibrarySettings) -> Contents:
         limits.check_broken(len(contents.problems), contents.problems[0])
 
     for line, start, end in _spans(text):
+        source = (text[start:end], str(file), *tag_fields, settings.tag_separator)
+        if paper := reuse.take(source):
+            contents.papers.append(paper)
+            continue
         try:
             records = _records(text, start, end)
             if end == len(text) and "ER" not in records[-1]:
@@ -46,6 +51,8 @@ def read_ris(text: str, file: Path, settings: LibrarySettings) -> Contents:
                     report(line, "the record after this one has no TY line, so it has no type.")
                 paper = _paper(record, str(file), tag_fields, settings.tag_separator)
                 contents.papers.append(paper)
+            if len(records) == 1 and "ER" in records[0]:
+                reuse.keep(source, paper)
         except BrokenEntryError as error:
             report(line, f"a record was left out, because {error}.")
     return contents

@@ -27,10 +27,11 @@ class TagSplitter:
         self._whole = {
             tag.strip() for value in with_semicolons for tag in value.split(";") if "," in tag
         }
-        self.usual = ";" if len(with_semicolons) > only_commas else ","
+        self._usual = ";" if len(with_semicolons) > only_commas else ","
         if (len(with_semicolons) + only_commas) * 20 < len(values) and _are_codes(values):
-            self.usual = " "
-        self.usual = separator or self.usual
+            self._usual = " "
+        self._usual = separator or self._usual
+        self.rules = (separator, self._usual, self._commas_usual, frozenset(self._whole))
 
     def separator(self, value: str) -> str:
         """The character between the tags of one value; the file's usual one if it has none."""
@@ -46,7 +47,7 @@ class TagSplitter:
             return "\n"  # EndNote's way
         if commas:
             return ";" if outline in self._whole and not self._commas_usual else ","
-        return self.usual
+        return self._usual
 
     def split(self, value: str) -> list[str]:
         """The tags, with their markup still in them."""

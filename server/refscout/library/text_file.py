@@ -9,6 +9,7 @@ from refscout.errors import LibraryError
 from refscout.library.contents import Contents, Problem
 from refscout.library.keys import with_unique_keys
 from refscout.library.limits import MAX_FILE_BYTES
+from refscout.library.reuse import Reuse
 from refscout.settings.library import LibrarySettings
 
 _JSON = re.compile(r'(?:\s++|//.*+|```.*+)*+(?:\[\s*[{\]]|\{\s*")')
@@ -30,26 +31,28 @@ def decode(data: bytes) -> charset_normalizer.CharsetMatch | None:
     ).best()
 
 
-def read_text_file(file: Path, settings: LibrarySettings) -> Contents:
+def read_text_file(file: Path, settings: LibrarySettings, reuse: Reuse) -> Contents:
     text, encoding = _text_of(file)
     first = None if _JSON.match(text) else _FIRST_ENTRY.search(text)
     if first and first["ris"]:
         from refscout.library.ris import read_ris
 
-        contents = read_ris(text, file, settings)
+        contents = read_ris(text, file, settings, reuse)
     elif first:
         from refscout.library.bibtex import read_bibtex
 
-        contents = read_bibtex(text, file, settings)
+        contents = read_bibtex(text, file, settings, reuse)
     elif _JSON.match(text):
         from refscout.library.csl import read_csl
 
-        contents = read_csl(text, file, settings)
+        contents = read_csl(text, file, settings, reuse)
     elif _ONLY_COMMENTS.fullmatch(text):
-        contents = Contents()
+        contents = Contents(cut_short=True)
     else:
         raise _wrong_kind(file)
     if encoding == "cp1252" and (garbled := _GARBLED.search(text)):
+        if contents.cut_short:  # UTF-8 that stops inside a letter
+            raise LibraryError(f"{file} is only half written. Save or export it again.")
         message = "the file mixes two encodings, so some letters are wrong. Save it as UTF-8."
         line = text.count("\n", 0, garbled.start()) + 1
         contents.problems.append(Problem(str(file), line, message))

@@ -4,15 +4,19 @@ import re
 import sqlite3
 from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 from refscout.errors import LibraryError
 from refscout.library import limits
 from refscout.library.contents import BrokenEntryError, Contents, Problem
 from refscout.library.keys import with_unique_keys
+from refscout.library.reuse import Reuse
 from refscout.library.values import distinct, identified, issns_of, person, year_of
 from refscout.library.zotero_copy import private_copy
 from refscout.markup import field_text, html_to_text
 from refscout.paper import PERSONAL, Kind, Paper
+
+FEED = "feed"  # the library of every feed item
 
 _NEWEST_SCHEMA = 129  # Zotero 10's
 _KINDS: dict[str, Kind] = {
@@ -61,10 +65,24 @@ _COLLECTIONS = "select collectionID, collectionName, parentCollectionID from col
 _MEMBERS = "select itemID, collectionID from collectionItems"
 
 
-def read_zotero(file: Path, scratch: Path | None) -> Contents:
+class _Item(NamedTuple):
+    """All that the database says about one item."""
+
+    key: str
+    type: str
+    library: str
+    added: str
+    retracted: bool
+    fields: tuple[tuple, ...]
+    creators: tuple[tuple, ...]
+    tags: tuple[tuple, ...]
+    collections: tuple[tuple[str, ...], ...]
+
+
+def read_zotero(file: Path, scratch: Path | None, reuse: Reuse) -> Contents:
     with private_copy(file, scratch) as database:
         try:
-            return _read(database, file)
+            return _read(database, file, reuse)
         except sqlite3.DatabaseError as error:
             raise LibraryError(_explain(database, file, error)) from error
 
@@ -92,7 +110,7 @@ def _explain(database: sqlite3.Connection, file: Path, error: sqlite3.DatabaseEr
     )
 
 
-def _read(database: sqlite3.Connection, file: Path) -> Contents:
+def _read(database: sqlite3.Connection, file: Path, reuse: Reuse) -> Contents:
     contents = Contents()
     libraries = {}
     for library_id, kind, group_id, name in database.execute(_LIBRARIES):
@@ -107,40 +125,54 @@ def _read(database: sqlite3.Connection, file: Path) -> Contents:
     # Flag 1 means that the owner has hidden the retraction.
     retracted = _ids(database, "retractedItems", "itemID", "coalesce(flag, 0) != 1")
 
-    for item, library_id, key, item_type, added in database.execute(_ITEMS):
-        values = {name: str(value or "") for name, value in fields.pop(item, ())}
+    for item_id, library_id, key, item_type, added in database.execute(_ITEMS):
+        item = _Item(
+            key,
+            item_type,
+            libraries.get(library_id, FEED),
+            str(added or ""),
+            item_id in retracted,
+            tuple(fields.pop(item_id, ())),
+            tuple(creators.pop(item_id, ())),
+            tuple(tags.pop(item_id, ())),
+            tuple(paths[c] for (c,) in members.pop(item_id, ()) if c in paths),
+        )
         try:
-            for name, value in values.items():
-                limits.check_field(name, len(value))
+            paper = reuse.take(item) or _paper(item)
         except BrokenEntryError as error:
             message = f"item {key} was left out, because {error}."
             contents.problems.append(Problem(str(file), None, message))
             continue
-        get = defaultdict(str, values)
-        item_tags = tags.pop(item, ())
-        paper = Paper(
-            key=key,
-            title=field_text(get["title"]),
-            abstract=field_text(get["abstractNote"]),
-            authors=_authors(creators.pop(item, [])),
-            year=year_of(get["date"][:4], get["date"][10:]),
-            kind=_KINDS.get(item_type, "other"),
-            venue=html_to_text(get["publicationTitle"] or get["conferenceName"]),
-            venue_short=html_to_text(get["journalAbbreviation"] or get["conferenceName"]),
-            issn=issns_of(get["ISSN"]),
-            doi=get["DOI"],
-            url=get["url"].strip(),
-            tags=distinct(str(name) for name, automatic in item_tags if not automatic),
-            automatic_tags=distinct(str(name) for name, automatic in item_tags if automatic),
-            collections=tuple(sorted({paths[c] for (c,) in members.pop(item, ()) if c in paths})),
-            library=libraries.get(library_id, "feed"),
-            added=re.sub(r" (\d\d:\d\d:\d\d)$", r"T\1Z", str(added or "")),
-            retracted=item in retracted,
-        )
-        shelf = contents.papers if library_id in libraries else contents.feed_items
-        shelf.append(identified(paper, get["extra"], get["number"]))
+        reuse.keep(item, paper)
+        (contents.feed_items if item.library == FEED else contents.papers).append(paper)
     contents.papers = with_unique_keys(contents.papers)
     return contents
+
+
+def _paper(item: _Item) -> Paper:
+    get = defaultdict(str, {name: str(value or "") for name, value in item.fields})
+    for name, value in get.items():
+        limits.check_field(name, len(value))
+    paper = Paper(
+        key=item.key,
+        title=field_text(get["title"]),
+        abstract=field_text(get["abstractNote"]),
+        authors=_authors(item.creators),
+        year=year_of(get["date"][:4], get["date"][10:]),
+        kind=_KINDS.get(item.type, "other"),
+        venue=html_to_text(get["publicationTitle"] or get["conferenceName"]),
+        venue_short=html_to_text(get["journalAbbreviation"] or get["conferenceName"]),
+        issn=issns_of(get["ISSN"]),
+        doi=get["DOI"],
+        url=get["url"].strip(),
+        tags=distinct(str(name) for name, automatic in item.tags if not automatic),
+        automatic_tags=distinct(str(name) for name, automatic in item.tags if automatic),
+        collections=tuple(sorted(set(item.collections))),
+        library=item.library,
+        added=re.sub(r" (\d\d:\d\d:\d\d)$", r"T\1Z", item.added),
+        retracted=item.retracted,
+    )
+    return identified(paper, get["extra"], get["number"])
 
 
 def _by_item(database: sqlite3.Connection, sql: str) -> dict[int, list[tuple]]:
@@ -157,7 +189,7 @@ def _ids(database: sqlite3.Connection, table: str, column: str, where: str = "1"
     return {row[0] for row in database.execute(f"select {column} from {table} where {where}")}
 
 
-def _authors(creators: list[tuple]) -> tuple[str, ...]:
+def _authors(creators: tuple[tuple, ...]) -> tuple[str, ...]:
     """The authors, or whoever else is named if there are none: an edited book's editors."""
     main = [creator for creator in creators if creator[2]] or creators
     return tuple(person(str(family or ""), str(given or "")) for family, given, _ in main)

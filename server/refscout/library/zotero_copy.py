@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
@@ -30,7 +31,7 @@ def private_copy(database: Path, scratch: Path | None) -> Iterator[sqlite3.Conne
         _copy_at_rest(database, copy)
         # Writable, so that SQLite can replay or roll back the journal.
         with closing(sqlite3.connect(copy)) as connection:
-            connection.text_factory = lambda data: data.decode(errors="replace")
+            connection.text_factory = partial(str, encoding="utf-8", errors="replace")
             yield connection
 
 

@@ -1,14 +1,18 @@
 """From library files to papers, and from papers to views, doing no work twice."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 from filelock import FileLock
 
 from refscout import __version__
-from refscout.library import fingerprint, read_library
+from refscout.errors import StoreError
+from refscout.library import EmptyLibraryError, fingerprint, read_library
 from refscout.library.contents import Contents
+from refscout.library.reuse import Reuse
 from refscout.models.encoders import TextEncoder
 from refscout.models.sessions import CUDA
 from refscout.models.text_models import TextModels
@@ -38,23 +42,43 @@ class Indexer:
         self._folder = folder
         self._cache = Cache(folder)
         self._lock = FileLock(folder / "index.lock")
+        self._latest: dict[Path, tuple[str, Contents]] = {}
+        self._reuse: dict[Path, Reuse] = defaultdict(Reuse)
+        self._checked = self._pruned = False
 
     def read(self, path: Path, settings: LibrarySettings) -> Contents:
-        """Parse a library only if it, the way to read it or the reader has changed."""
+        """Parse a library only if it, the way to read it or the reader has changed.
+
+        A library without papers is no error here, since another one may have some.
+        """
         stamp = f"{__version__} {fingerprint(path)} {settings.model_dump_json(exclude={'paths'})}"
+        if path in self._latest and self._latest[path][0] == stamp:
+            return self._latest[path][1]
         contents = self._cache.library(path, stamp)
         if contents is None:
-            contents = read_library(path, settings, scratch=self._folder)
+            try:
+                contents = read_library(path, settings, self._folder, self._reuse[path])
+            except EmptyLibraryError as error:
+                contents = error.contents
+            if contents.cut_short:  # it must not replace the last good state
+                return contents
             self._cache.save_library(path, stamp, contents)
+        self._latest[path] = stamp, contents
         return contents
 
     def last_read(self, path: Path) -> Contents | None:
-        return self._cache.library(path)
+        """The library when it was last whole, in this run or an earlier one."""
+        return self._latest[path][1] if path in self._latest else self._cache.library(path)
 
     def unencoded(self, papers: Sequence[Paper], models: TextModels) -> list[Paper]:
         """One paper for each text that some model has not yet encoded."""
         by_hash = {text_hash(text): paper for paper in papers if (text := _text(paper))}
-        known = [self._known(encoder, list(by_hash)) for encoder in models.encoders]
+        hashes = list(by_hash)
+        if not self._checked:
+            # Damage must come to light now: a rebuild after the encoding would lose the vectors.
+            self._cache.known(TERMS, hashes)
+            self._checked = True
+        known = [self._known(encoder, hashes) for encoder in models.encoders]
         return [paper for key, paper in by_hash.items() if any(key not in done for done in known)]
 
     def encode(self, papers: Sequence[Paper], models: TextModels) -> Iterator[int]:
@@ -87,27 +111,34 @@ class Indexer:
         papers = contents.papers
         hashes = _hashes(papers)
         space, words = WordSpace.fit(self._terms(papers, hashes))
-        waiting = len(self.unencoded(papers, models))
+        vectors, missing = {}, set()
+        for view, model in _view_models(models).items():
+            vectors[view], absent = self._vectors(model, hashes)
+            missing |= absent
+        waiting = sum(
+            bool(_text(paper)) for paper, key in zip(papers, hashes, strict=True) if key in missing
+        )
         # A ranking that mixes many papers with vectors and many without would favour the first.
-        usable = waiting <= len(papers) // 2
-        vectors = {
-            view: self._vectors(model, hashes) if usable else np.zeros((len(papers), 0), np.float32)
-            for view, model in _view_models(models).items()
-        }
+        if waiting > len(papers) // 2:
+            vectors = dict.fromkeys(vectors, np.zeros((len(papers), 0), np.float32))
+        if papers and not self._pruned:  # only now, when the library's own rows count as used
+            with suppress(StoreError):
+                self._cache.prune()
+            self._pruned = True
         return Snapshot(contents, space, Views(words, **vectors), complete=not waiting)
 
     def views(self, papers: Sequence[Paper], models: TextModels, beside: Snapshot) -> Views:
         """Views of any papers, with the columns that the snapshot's have."""
         hashes = _hashes(papers)
         vectors = {
-            view: self._vectors(model, hashes, getattr(beside.views, view).shape[1])
+            view: self._vectors(model, hashes, getattr(beside.views, view).shape[1])[0]
             for view, model in _view_models(models).items()
         }
         return Views(beside.space.transform([term_ids(_text(p)) for p in papers]), **vectors)
 
     def _known(self, encoder: TextEncoder, hashes: list[bytes]) -> set[bytes]:
-        # An encoder's views are saved together, so the first stands for all.
-        return self._cache.known(f"{encoder.id}/{next(iter(encoder.views))}", hashes)
+        views = (self._cache.known(f"{encoder.id}/{view}", hashes) for view in encoder.views)
+        return set.intersection(*views)
 
     def _terms(self, papers: Sequence[Paper], hashes: list[bytes]) -> list[np.ndarray]:
         found = self._cache.vectors(TERMS, hashes)
@@ -121,13 +152,16 @@ class Indexer:
         found |= new
         return [np.frombuffer(found[key], np.uint32) for key in hashes]
 
-    def _vectors(self, model: str, hashes: list[bytes], width: int | None = None) -> np.ndarray:
+    def _vectors(
+        self, model: str, hashes: list[bytes], width: int | None = None
+    ) -> tuple[np.ndarray, set[bytes]]:
+        """A row for each hash, and the hashes whose rows are zeros for want of a vector."""
         found = self._cache.vectors(model, hashes) if width != 0 else {}
         if width is None:
             width = len(next(iter(found.values()), b"")) // 2
         blank = bytes(2 * width)
         halves = np.frombuffer(b"".join(found.get(key, blank) for key in hashes), np.float16)
-        return halves.astype(np.float32).reshape(len(hashes), width)
+        return halves.astype(np.float32).reshape(len(hashes), width), set(hashes) - found.keys()
 
 
 def _view_models(models: TextModels) -> dict[str, str]:

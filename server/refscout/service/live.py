@@ -3,6 +3,8 @@
 import logging
 import threading
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal
 
@@ -10,14 +12,17 @@ from pydantic import BaseModel, Field
 
 from refscout import __version__
 from refscout.errors import LibraryError, NotReadyError, RefscoutError
+from refscout.library import merge
 from refscout.library.contents import Contents
 from refscout.library.watch import Watcher
+from refscout.paper import Paper
 from refscout.service.indexer import CPU_BATCH
 from refscout.service.snapshot import Snapshot
 from refscout.service.workspace import Workspace
 from refscout.settings import FILE
 
 FIRST_ANSWER_SECONDS = 20
+RETRY_SECONDS = 30
 MAX_PROBLEMS = 100
 
 State = Literal["no_library", "reading", "indexing", "ready", "error"]
@@ -46,6 +51,7 @@ class LiveWorkspace(Workspace):
         self._state: State = "reading"
         self._message = ""
         self._latest: Snapshot | None = None
+        self._published: object = None  # what the latest snapshot was made of, if it is complete
         self._revision = 0
         self._waiting = 0
         self._provider: str | None = None
@@ -105,54 +111,80 @@ class LiveWorkspace(Workspace):
         )
 
     def _follow(self) -> None:
-        while self._changed.wait() and not self.stopping.is_set():
+        while not self.stopping.is_set():
+            # A full disk or a busy Zotero gets better without any file changing.
+            self._changed.wait(RETRY_SECONDS if self._message else None)
             self._changed.clear()
-            self._state, self._message = "reading", ""
+            if self.stopping.is_set():
+                break
             try:
                 self._sync()
             except (RefscoutError, OSError) as error:
-                self._fail(str(error))
+                self._report(str(error))
             except Exception as error:  # this thread must outlive a fault of ours
                 logger.exception("Indexing failed.")
-                self._fail(f"Indexing failed ({error!r}). Please report this.")
+                self._report(f"Indexing failed ({error!r}). Please report this.")
             self._tried.set()
         if self._watcher:
             self._watcher.stop()
 
-    def _fail(self, message: str) -> None:
+    def _report(self, message: str) -> None:
+        """End a round of indexing, with what is wrong or with nothing."""
+        if message and message != self._message:
+            logger.warning("%s", message)
         self._message = message
-        self._state = "error" if self._paths else "no_library"
-        logger.warning("%s", message)
+        self._state = "ready" if not message else "error" if self._paths else "no_library"
 
     def _sync(self) -> None:
         self._watch(self.library_paths())
-        contents, models = self._read(), self.models
-        waiting = self.indexer.unencoded(contents.papers, models)
-        self._state, self._waiting = "indexing", len(waiting)
-        if len(waiting) > CPU_BATCH:
-            self._publish(contents)  # from words, so that nobody waits for the encoder
-        try:
-            for done in self.indexer.encode(waiting, models):
-                self._waiting = len(waiting) - done
-                self._provider = models.library_encoder.provider
-                if self._changed.is_set() and self._waiting:
-                    return
-        except RefscoutError:
+        if not self._paths:
+            raise LibraryError("No Zotero library was found. Name a library with `-l PATH`.")
+        if not self._message:
+            self._state = "reading"
+        readings = [self._read_or_recall(path) for path in self._paths]
+        contents = merge([contents for contents, _ in readings])
+        complaint = next((complaint for _, complaint in readings if complaint), "")
+        models = self.models
+        if self._published != (contents, models, self.settings):
+            waiting = self.indexer.unencoded(contents.papers, models)
+            self._waiting = len(waiting)
+            self._state, self._message = "indexing", ""
+            if len(waiting) > CPU_BATCH:
+                self._publish(contents)  # from words, so that nobody waits for the encoder
+            try:
+                for done in self.indexer.encode(waiting, models):
+                    self._waiting = len(waiting) - done
+                    self._provider = models.library_encoder.provider
+                    if self._changed.is_set() and self._waiting:
+                        return
+            except RefscoutError:
+                if self._latest is None or self._latest.contents != contents:
+                    self._publish(contents)
+                raise
             self._publish(contents)
-            raise
-        self._publish(contents)
-        self._state = "error" if self._message else "ready"
+            if not self._published:
+                complaint = "The cache was lost during indexing, which will start again shortly."
+        self._waiting = 0
+        self._report(complaint)
 
-    def _read_one(self, path: Path) -> Contents:
+    def _read_or_recall(self, path: Path) -> tuple[Contents, str]:
+        """A library, and a complaint if its last good state had to stand in for some of it."""
         try:
-            return super()._read_one(path)
+            contents = self._read_one(path)
         except LibraryError as error:
             last_good = self.indexer.last_read(path)
-            if last_good is None:
+            if last_good is None and len(self._paths) == 1:
                 raise
-            self._message = f"{error} Answers come from the library as it was last read."
-            logger.warning("%s", self._message)
-            return last_good
+            if last_good is None:
+                return Contents(), f"{error} Answers come from the other libraries."
+            return last_good, f"{error} Answers come from the library as it was last read."
+        last_good = self.indexer.last_read(path) if contents.cut_short else None
+        if last_good and (rest := _cut_off(contents, last_good)):
+            return replace(contents, papers=contents.papers + rest), (
+                f"{path} is blank or stops in the middle of an entry. "
+                "Until it is saved whole, the papers that it lacks are kept as they were last read."
+            )
+        return contents, ""
 
     def _watch(self, paths: list[Path]) -> None:
         if self._watcher and paths == self._paths:
@@ -164,8 +196,17 @@ class LiveWorkspace(Workspace):
         self._watcher.start()
 
     def _publish(self, contents: Contents) -> None:
-        self._latest = snapshot = self.indexer.snapshot(contents, self.models)
+        inputs = (contents, self.models, self.settings)
+        snapshot = self.indexer.snapshot(contents, inputs[1])
+        self._latest = snapshot
+        self._published = inputs if snapshot.complete else None
         self._revision += 1
         self._tried.set()
         for listener in self._listeners:
             listener(snapshot)
+
+
+def _cut_off(contents: Contents, last_good: Contents) -> list[Paper]:
+    """The papers that used to come after the point at which a file now ends."""
+    keys = {paper.key for paper in contents.papers}
+    return list(takewhile(lambda paper: paper.key not in keys, reversed(last_good.papers)))[::-1]

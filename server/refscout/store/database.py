@@ -1,5 +1,7 @@
 """A versioned SQLite file that threads and processes can share."""
 
+import errno
+import re
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -10,6 +12,9 @@ from sqlite_utils import Database
 from refscout.errors import StoreError
 
 BUSY_SECONDS = 60
+
+# Damage to the header, the schema or a text, which SQLite reports without the code for damage.
+_DAMAGE = re.compile(r"no such (table|column)|unsupported file format|(not|n't) decode")
 
 Migration = Callable[[Database], None]
 
@@ -40,15 +45,15 @@ class DatabaseFile:
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Database]:
-        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with closing(sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None)) as link:
                 database = Database(link, execute_plugins=False)
                 self._migrate(database)
                 link.execute(begin)
                 yield database
                 link.commit()
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DatabaseError, UnicodeDecodeError, OSError) as error:
             raise self._explain(error) from error
 
     def _migrate(self, database: Database) -> None:
@@ -67,10 +72,14 @@ class DatabaseFile:
             raise StoreError(f"{self.path} was written by a newer refscout. Update refscout.")
         return found
 
-    def _explain(self, error: sqlite3.DatabaseError) -> StoreError:
+    def _explain(self, error: Exception) -> StoreError:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or _DAMAGE.search(str(error)):
             return DamagedStoreError(f"{self.path} is damaged. Restore it from a backup.")
-        if code == sqlite3.SQLITE_FULL:
+        if code == sqlite3.SQLITE_FULL or getattr(error, "errno", None) == errno.ENOSPC:
             return StoreError(f"The disk that holds {self.path} is full. Free some space.")
-        return StoreError(f"Cannot use {self.path} ({error}). Check its disk and permissions.")
+        if code == sqlite3.SQLITE_BUSY:
+            return StoreError(f"Another program keeps {self.path} locked. Close it and try again.")
+        return StoreError(
+            f"Cannot use {self.path} ({error}). Check its permissions and its disk's free space."
+        )

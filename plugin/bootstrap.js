@@ -5,10 +5,7 @@ let chromePackage;
 /** @type {import("./content/host/plugin.js").Plugin | undefined} */
 let plugin;
 
-function install() {
-  // Gecko caches compiled modules by their place on disk, which an update does not change.
-  Services.obs.notifyObservers(/** @type {any} */ (null), "startupcache-invalidate");
-}
+function install() {}
 
 function uninstall() {}
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from refscout.service.queries import PaperQuery, subjects
 from refscout.service.workspace import Workspace
@@ -11,19 +11,25 @@ from refscout.suggest.related import similarity
 from refscout.suggest.views import top_indices
 
 
-class Match(BaseModel):
+class PaperLink(BaseModel):
     key: str
     title: str
-    score: float
     library: str
+
+
+class Match(PaperLink):
+    score: float
     authors: list[str]
     year: int | None
+    reason: str = Field(description="One short line, fit to show to a user.")
+    copies: list[PaperLink] = Field(description="Its other copies, which are not listed apart.")
 
 
 class Related(BaseModel):
-    key: str
+    key: str = Field(description="Empty for several papers, a collection or a text.")
     title: str
     related: list[Match]
+    copies: list[PaperLink] = Field(description="Copies of the paper that was asked about.")
 
 
 def related(workspace: Workspace, queries: Sequence[PaperQuery], n: int) -> Iterator[Related]:
@@ -41,7 +47,9 @@ def related(workspace: Workspace, queries: Sequence[PaperQuery], n: int) -> Iter
                     library=match.library,
                     authors=list(match.authors),
                     year=match.year,
+                    reason="",
+                    copies=[],
                 )
                 for index in top_indices(scores, n)
             ]
-            yield Related(key=paper.key, title=paper.title, related=matches)
+            yield Related(key=paper.key, title=paper.title, related=matches, copies=[])

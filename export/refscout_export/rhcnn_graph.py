@@ -104,7 +104,8 @@ class _Graph:
         padding = self.op("Sub", self.constant(np.float32(1)), real)
         lowered = self.op("Mul", padding, self.constant(np.float32(_FAR_BELOW)))
         features = self.op("Add", self.linear("pointwise", filtered), lowered)
-        return self.op("ReduceMax", features, axes=[1], keepdims=0)
+        pooled = self.op("ReduceMax", features, axes=[1], keepdims=0)
+        return self.op("Mul", self.op("Sub", pooled, self.weight("centre")), self.weight("scale"))
 
 
 def build_graph(

@@ -1,15 +1,22 @@
 """What RHCNN learned from CiteULike, put to a library that it has never seen."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
+from refscout.suggest.views import top_indices
+from refscout.text import words
+
 Floats = NDArray[np.float32]
 
 # What the library weighs against all other papers together.
 _LIBRARY_WEIGHT = 0.5
+# The head is small and blurs near subjects, so a tag that the text spells out gets these log odds.
+_MENTION = 2.0
+MIN_CHANCE = 0.15
 
 
 @dataclass(frozen=True)
@@ -50,6 +57,28 @@ def fold_in(heads: Heads, saved: Floats, weights: Floats | None = None) -> Reade
     return Reader(solution[:size].astype(np.float32), float(solution[size]))
 
 
-def tag_chances(heads: Heads, vectors: Floats) -> Floats:
-    """Papers x `heads.tag_names`: how likely CiteULike's users were to give each tag."""
-    return expit(vectors @ heads.tag_vectors.T + heads.tag_biases)
+def tag_chances(heads: Heads, vectors: Floats, texts: Sequence[str]) -> Floats:
+    """Papers x `heads.tag_names`: how likely each tag is to fit. Zeros for an unencoded paper."""
+    odds = vectors @ heads.tag_vectors.T + heads.tag_biases
+    names = [_phrase(name) for name in heads.tag_names]
+    for row, text in zip(odds, texts, strict=True):
+        phrase = _phrase(text)
+        row[[name in phrase for name in names]] += _MENTION
+    return expit(odds) * vectors.any(axis=1, keepdims=True)
+
+
+def starter_tags(
+    heads: Heads, vectors: Floats, texts: Sequence[str], n: int = 5
+) -> list[list[tuple[str, float]]]:
+    """For each paper, up to `n` subjects with their chances, best first.
+
+    A paper far from CiteULike's fields gets few or none, which is better than wrong ones.
+    """
+    return [
+        [(heads.tag_names[t], float(row[t])) for t in top_indices(row, n) if row[t] >= MIN_CHANCE]
+        for row in tag_chances(heads, vectors, texts)
+    ]
+
+
+def _phrase(text: str) -> str:
+    return " " + "".join(f"{word.removesuffix('s')} " for word in words(text))

@@ -1,5 +1,6 @@
 """Recall@M, as the RHCNN paper defines it, and the arrays that scoring needs."""
 
+import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor
@@ -10,12 +11,18 @@ CUTOFFS = tuple(range(10, 101, 10))
 Curve = dict[int, float]  # M -> Recall@M in per cent
 
 
+def sent(array: np.ndarray, device: torch.device) -> Tensor:
+    """An array on the device. A plain copy would wait until the GPU had finished its queue."""
+    tensor = torch.from_numpy(array)
+    return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor
+
+
 def dense(matrix: sparse.sparray, device: torch.device) -> Tensor:
     """Filled on the device, since copying the zeros there would take longer than the model."""
     entries = matrix.tocoo()
-    rows, columns = (torch.as_tensor(axis, device=device).long() for axis in entries.coords)
+    rows, columns = (sent(axis, device).long() for axis in entries.coords)
     result = torch.zeros(matrix.shape, device=device)
-    result[rows, columns] = torch.as_tensor(entries.data, device=device).float()
+    result[rows, columns] = sent(entries.data, device).float()
     return result
 
 
@@ -25,7 +32,8 @@ def recall(scores: Tensor, held: sparse.sparray, cutoffs: tuple[int, ...] = CUTO
     wanted = truth.sum(dim=1)
     best = scores.topk(min(max(cutoffs), scores.shape[1]), dim=1).indices
     shares = (truth.gather(1, best) / wanted[:, None])[wanted > 0]
-    return {m: 100 * shares[:, :m].sum().item() / max(len(shares), 1) for m in cutoffs}
+    means = {m: shares[:, :m].sum().item() / max(len(shares), 1) for m in cutoffs}
+    return {m: round(100 * mean, 3) for m, mean in means.items()}
 
 
 def article_recall(scores: Tensor, split: Split) -> Curve:

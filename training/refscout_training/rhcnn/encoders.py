@@ -10,12 +10,24 @@ from refscout_training.rhcnn.settings import Settings
 
 
 class Encoder(nn.Module):
+    centre: Tensor
+    scale: Tensor
+
     def __init__(self, words: int, settings: Settings) -> None:
         super().__init__()
         self.embedding = nn.Embedding(words, settings.word_size, padding_idx=0)
         # Adam moves a rare word little, so large random starts would stay in it as noise.
         nn.init.normal_(self.embedding.weight[1:], std=0.1)
         self.dropouts = nn.ModuleList(nn.Dropout(rate) for rate in settings.dropout)
+        # Set once before the heads are trained: they learn far faster on standardised vectors.
+        self.register_buffer("centre", torch.zeros(settings.dimensions))
+        self.register_buffer("scale", torch.ones(()))
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        return (self.pooled(tokens) - self.centre) * self.scale
+
+    def pooled(self, tokens: Tensor) -> Tensor:
+        raise NotImplementedError
 
 
 class BiGRU(nn.Module):
@@ -61,7 +73,7 @@ class RHCNN(Encoder):
         self.convolution = nn.Linear(self.WINDOW * size, settings.filters)
         self.pointwise = nn.Linear(settings.filters, settings.dimensions)
 
-    def forward(self, tokens: Tensor) -> Tensor:
+    def pooled(self, tokens: Tensor) -> Tensor:
         real = (tokens > 0)[..., None]
         words = self.dropouts[0](self.embedding(tokens))
         left, right = self.context(words, real)
@@ -80,7 +92,7 @@ class GRU(Encoder):
         self.context = BiGRU(settings.word_size, settings.hidden_size)
         self.second = nn.GRU(2 * settings.hidden_size, settings.dimensions, batch_first=True)
 
-    def forward(self, tokens: Tensor) -> Tensor:
+    def pooled(self, tokens: Tensor) -> Tensor:
         real = (tokens > 0)[..., None]
         states = torch.cat(self.context(self.dropouts[0](self.embedding(tokens)), real), dim=2)
         states = _states(self.second, self.dropouts[1](states))
@@ -94,7 +106,7 @@ class Embed(Encoder):
         super().__init__(words, settings)
         self.projection = nn.Linear(settings.word_size, settings.dimensions)
 
-    def forward(self, tokens: Tensor) -> Tensor:
+    def pooled(self, tokens: Tensor) -> Tensor:
         words = self.dropouts[0](self.embedding(tokens))
         return self.projection(_mean(words, (tokens > 0)[..., None])).float()
 

@@ -35,11 +35,15 @@ class Recommender(nn.Module):
 
 def adam(model: nn.Module, settings: Settings) -> torch.optim.Optimizer:
     """Rows of a table see few gradients, so they learn at a rate of their own."""
-    tables: list[Tensor] = []
-    layers: list[Tensor] = []
+    groups: dict[float, list[Tensor]] = {}
     for name, parameter in model.named_parameters():
-        if parameter.requires_grad:
-            is_table = any(part in name for part in ("embedding", "_vectors", "tags."))
-            (tables if is_table else layers).append(parameter)
-    groups = [{"params": tables, "lr": settings.vector_rate}, {"params": layers}]
-    return torch.optim.Adam(groups, lr=settings.rate, fused=True)
+        if not parameter.requires_grad:
+            continue
+        if name.endswith("tags.weight"):
+            rate = settings.tag_rate
+        elif name.endswith(("embedding.weight", "_vectors")):
+            rate = settings.vector_rate
+        else:
+            rate = settings.rate
+        groups.setdefault(rate, []).append(parameter)
+    return torch.optim.Adam([{"params": p, "lr": rate} for rate, p in groups.items()], fused=True)

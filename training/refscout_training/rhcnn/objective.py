@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from refscout_training.data.citeulike_splits import Indices, Known
-from refscout_training.evaluate.citeulike_recall import dense
+from refscout_training.evaluate.citeulike_recall import dense, sent
 from refscout_training.rhcnn.model import Recommender
 from refscout_training.rhcnn.settings import Settings
 from refscout_training.rhcnn.teacher import distance
@@ -80,7 +80,7 @@ class Objective(nn.Module):
     def forward(self, batch: Batch) -> Tensor:
         model, settings = self.model, self.settings
         text = self.texts.encode(model.encoder, batch.articles)
-        rows = torch.as_tensor(batch.articles, device=self.device)
+        rows = sent(batch.articles, self.device)
         kept = torch.rand(len(rows), device=self.device) >= settings.item_dropout
         # index_select sums gradients in a fixed order on the CPU, where indexing does not.
         own = model.item_vectors.index_select(0, rows) * kept[:, None]
@@ -98,7 +98,7 @@ class Objective(nn.Module):
             gap = distance(model.teacher_head(text), self.taught[rows])
             if self.replay and batch.replayed is not None:
                 replayed = self.replay.texts.encode(model.encoder, batch.replayed)
-                taught = self.replay.taught[batch.replayed]
+                taught = self.replay.taught[sent(batch.replayed, self.device)]
                 gap = gap / 4 + distance(model.teacher_head(replayed), taught) * 3 / 4
             loss = loss + settings.distillation * gap
         return loss
@@ -130,4 +130,4 @@ class Objective(nn.Module):
         return total / max(len(articles) * self.tags.nnz / len(self.known.articles), 1)
 
     def _tensor(self, values: np.ndarray) -> Tensor:
-        return torch.as_tensor(values, dtype=torch.float32, device=self.device)
+        return sent(values, self.device).float()

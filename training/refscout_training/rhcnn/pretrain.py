@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from refscout.errors import InputError
 from refscout_training.data.citeulike_splits import Indices
+from refscout_training.evaluate.citeulike_recall import sent
 from refscout_training.rhcnn.corpus import Corpus
 from refscout_training.rhcnn.encoders import build_encoder
 from refscout_training.rhcnn.model import adam
@@ -36,11 +37,10 @@ class Pretraining(nn.Module):
     def forward(self, rows: Indices) -> Tensor:
         if self.teacher_head:
             vectors = self.texts.encode(self.encoder, rows)
-            return distance(self.teacher_head(vectors), self.taught[rows])
+            return distance(self.teacher_head(vectors), self.taught[sent(rows, vectors.device)])
         # Each text's opening must pick the rest of that text out of the batch.
-        lengths = self.texts.lengths[rows]
-        cut = min(_OPENING, lengths.min() // 2)
-        tokens = self.texts.tokens[rows, : lengths.max()]
+        cut = min(_OPENING, self.texts.lengths[rows].min() // 2)
+        tokens = self.texts.padded(rows)
         openings = nn.functional.normalize(self.encoder(tokens[:, :cut]))
         rests = nn.functional.normalize(self.encoder(tokens[:, cut:]))
         own = torch.arange(len(rows), device=tokens.device)

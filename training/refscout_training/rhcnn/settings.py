@@ -38,7 +38,8 @@ class Settings:
     patience: PositiveInt = 8  # epochs without a better validation recall
     seconds: PositiveFloat | None = None  # compress the schedule into this time
     rate: PositiveFloat = 0.002
-    vector_rate: PositiveFloat = 0.005  # for the vectors of words, users, articles and tags
+    vector_rate: PositiveFloat = 0.005  # for the vectors of words, users and articles
+    tag_rate: PositiveFloat = 0.03  # for the tags' vectors, which have to grow long
 
     rating_share: Share = 0.95  # the paper's lambda; 1 leaves the tag task out
     save_weight: PositiveFloat = 100  # of a save against a blank, when sampling articles

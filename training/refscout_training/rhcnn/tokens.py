@@ -12,6 +12,7 @@ from torch import Tensor
 
 from refscout.text import rhcnn_tokens
 from refscout_training.data.citeulike_splits import Indices
+from refscout_training.evaluate.citeulike_recall import sent
 from refscout_training.rhcnn.encoders import Encoder
 
 PAD, UNKNOWN = "<PAD>", "<UNK>"
@@ -54,11 +55,15 @@ class Texts:
         batches = np.array_split(rows[np.argsort(blurred)], -(-len(rows) // size))
         return [batches[index] for index in random.permutation(len(batches))]
 
+    def padded(self, rows: Indices) -> Tensor:
+        return self.tokens[sent(rows, self.tokens.device), : self.lengths[rows].max()]
+
     def encode(self, encoder: Encoder, rows: Indices) -> Tensor:
         groups = np.digitize(self.lengths[rows], _LENGTH_GROUPS)
         members = [rows[groups == group] for group in np.unique(groups)]
-        vectors = [encoder(self.tokens[part, : self.lengths[part].max()]) for part in members]
-        return torch.cat(vectors)[np.argsort(np.argsort(groups, kind="stable"))]
+        vectors = torch.cat([encoder(self.padded(part)) for part in members])
+        order = np.argsort(np.argsort(groups, kind="stable"))
+        return vectors.index_select(0, sent(order, vectors.device))
 
     @torch.no_grad()
     def encode_all(self, encoder: Encoder, rows: Indices) -> Tensor:

@@ -22,6 +22,8 @@ from refscout_training.runs.checkpoints import under_prefix
 from refscout_training.runs.loop import Stage, fit, warm_then_decay
 from refscout_training.runs.run import Run
 
+_SAMPLE = 1000
+_SHORTEST = 0.5  # an untrained encoder's vectors are short, and grow in its first steps
 _BACKGROUND = 20_000  # corpus texts that stand for the papers a new user has not saved
 
 
@@ -54,11 +56,11 @@ class Trainer(nn.Module):
         model = self.objective.model
         recalls = {name: c[50] for name, c in score(model, self.objective.texts, split).items()}
         mean = float(np.mean(list(recalls.values())))
-        self.stale_epochs += 1
-        if mean >= self.best_recall:
+        gain = float(torch.tensor(mean) - self.best_recall.cpu())
+        self.stale_epochs.fill_(0 if gain > 0 else int(self.stale_epochs) + 1)
+        if gain >= 0:
             self.best.load_state_dict(model.state_dict())
             self.best_recall.fill_(mean)
-            self.stale_epochs.zero_()
         return recalls
 
 
@@ -91,6 +93,9 @@ def train(
     objective = Objective(_new_model(settings, vocabulary, known, start), settings, texts, known)
     if settings.distillation:
         _add_teacher(objective, task, start, corpus)
+    objective.to(run.device)
+    if not (start and start.has_seen_labels):
+        _standardise(objective)
     trainer = Trainer(objective).to(run.device)
 
     validation = task.validation
@@ -160,6 +165,21 @@ def _add_teacher(
     if corpus and settings.replay:
         texts = corpus.texts(start.vocabulary, settings.max_tokens, device)
         objective.replay = Lessons(texts, corpus.taught.to(device))
+
+
+@torch.no_grad()
+def _standardise(objective: Objective) -> None:
+    """Centre the encoder's vectors, and scale them to a length of about one."""
+    model = objective.model.eval()
+    rows = np.random.default_rng(0).permutation(objective.known.articles)[:_SAMPLE]
+    vectors = objective.texts.encode_all(model.encoder, rows)
+    variances, mean = torch.var_mean(vectors, dim=0, correction=0)
+    length = variances.sum().sqrt().clamp(min=_SHORTEST)
+    model.encoder.centre.copy_(mean)
+    model.encoder.scale.copy_(1 / length)
+    if head := model.teacher_head:
+        head.bias += head.weight @ mean
+        head.weight *= length
 
 
 def _shareable(model: Recommender) -> dict[str, Tensor]:

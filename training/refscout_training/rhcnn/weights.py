@@ -50,7 +50,8 @@ class Weights:
             return _from_pack(Pack.open(folder))
         tensors, about = load_tensors(folder / FILE)
         try:
-            return cls(**about | {"settings": Settings(**about["settings"]), "tensors": tensors})
+            settings = Settings(**about.pop("settings"))
+            return cls(settings, tensors=tensors, **about)
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"{folder / FILE} is not an RHCNN run. Train it again.") from error
 

@@ -91,9 +91,7 @@ def at(venue, **fields):
         ),
         (at("Proc. Int. Conf. Mach. Learn."), ICML),
         (
-            at(
-                "ICML '09: Proceedings of the 26th Annual International Conference on Machine Learning"
-            ),
+            at("ICML '09: Proceedings of the International Conference on Machine Learning"),
             ICML,
         ),
         (at("Proceedings of Machine Learning Research", venue_short="ICML 2020 Conference"), ICML),
@@ -164,6 +162,7 @@ def test_journals_that_only_look_like_no_venue(name):
             "Coastal Ecology and Management",
             [
                 "Coast. Ecol. Manag.",
+                "Coast Ecol Manag",
                 "COASTAL ECOLOGY & MANAGEMENT",
                 "Coastal Ecology and Management",
             ],

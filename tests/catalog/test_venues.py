@@ -1,4 +1,5 @@
 import shutil
+import socket
 
 import pytest
 
@@ -11,20 +12,6 @@ REEF_JOURNAL = "Journal of Imaginary Reef Studies"
 
 def entry(key, title, journal, kind="article"):
     return f"@{kind}{{{key}, title = {{{title}}}, journal = {{{journal}}}, year = 2020}}\n"
-
-
-@pytest.fixture
-def reefs(tmp_path):
-    path = tmp_path / "reefs.bib"
-    path.write_text(
-        entry("a", "Coral bleaching during marine heat waves", REEF_JOURNAL)
-        + entry("b", "Algal symbionts of reef corals recover slowly", "J. Imag. Reef Stud.")
-        + entry("c", "Coral reefs after bleaching, a preprint", "arXiv preprint arXiv:2101.00001")
-        + entry("lone", "Salt merchants of the medieval Baltic ports", "Baltic Salt Quarterly")
-        + entry("copy", "Salt Merchants of the Medieval Baltic Ports.", "Baltic Salt Q."),
-        encoding="utf-8",
-    )
-    return path
 
 
 def names(line):
@@ -88,3 +75,47 @@ def test_the_table_gives_reasons(reefs):
 def test_one_kind_of_input_is_needed():
     assert "Give one of" in refscout("venues").error
     assert "Give one of" in refscout("venues", "key", "--title", "A title").error
+
+
+def test_filters_keep_what_is_unknown_and_count_it(reefs, services):
+    refscout("catalog", "fetch", "-l", reefs, "--papers", 0)
+
+    def ranked(*options):
+        return refscout("venues", "-l", reefs, "--title", REEFS, *options, "--json").lines[0]
+
+    line = ranked("--open-access", "--max-fee", 1500, "-n", 10_000)
+    assert REEF_JOURNAL in names(line) and "Baltic Salt Quarterly" not in names(line)
+    total = line["considered"]
+    assert line["unknown"] == {"open_access": total - 2, "max_fee": total - 1}
+    assert names(ranked("--open-access", "--known-only")) == [REEF_JOURNAL]
+    assert REEF_JOURNAL not in names(ranked("--max-fee", 1499))
+    assert {venue["type"] for venue in ranked("--type", "conference")["venues"]} == {"conference"}
+    table = refscout("venues", "-l", reefs, "--title", REEFS, "--open-access").stdout
+    assert f"Open access is unknown for {total - 2:,} of {total:,} venues" in table
+
+
+def test_a_venue_can_be_left_out_by_any_spelling(reefs):
+    command = ("venues", "-l", reefs, "--title", REEFS, "--json")
+    assert REEF_JOURNAL in names(refscout(*command).lines[0])
+    for spelling in ("j imag reef stud", "9999-0016"):
+        assert REEF_JOURNAL not in names(refscout(*command, "--exclude", spelling).lines[0])
+    assert "No venue goes by 'Nope'" in refscout(*command, "--exclude", "Nope").error
+    refscout("settings", "venues.exclude", REEF_JOURNAL, "Nope")
+    assert REEF_JOURNAL not in names(refscout(*command).lines[0])
+
+
+def test_a_draft_never_leaves_the_machine(reefs, services, tmp_path, monkeypatch):
+    latex = rf"\title{{{REEFS}}} \begin{{abstract}}A secret result.\end{{abstract}}"
+    draft = tmp_path / "my draft.tex"
+    draft.write_text(latex)
+    reached = []
+    real = socket.socket.connect
+    monkeypatch.setattr(socket.socket, "connect", lambda s, to: reached.append(to) or real(s, to))
+    (line,) = refscout("venues", "-l", reefs, "--from", draft, "--open-access", "--json").lines
+    assert (line["key"], line["title"], reached) == ("my draft", REEFS, [])
+    with running_server([reefs]) as client:
+        body = {"text": latex, "filters": {"open_access": True}}
+        assert names(client.post("/venues", json=body).json()["results"][0]) == names(line)
+        assert {port for _, port in reached} == {client.base_url.port}
+        assert client.post("/venues", json={}).status_code == 400
+    assert not services.openalex.asked and not services.doaj.asked

@@ -13,8 +13,9 @@ from refscout.catalog.conferences import (
     without_edition,
 )
 from refscout.catalog.journals import JournalName, Journals, could_share_issn
-from refscout.catalog.names import MAX_NAME, is_series, is_venue
+from refscout.catalog.names import MAX_NAME, find_issns, is_series, is_venue
 from refscout.paper import Paper
+from refscout.text import title_key
 
 NONE = -1
 
@@ -49,23 +50,51 @@ class Directory:
         self._journals, self._conferences = Journals(), Conferences()
         self._by_issn: dict[str, int] = {}
         self._names: dict[int, list[JournalName]] = defaultdict(list)
+        self._by_own_name: dict[str, int] = {}  # of the rows after the pack's
         self._used: set[int] = set()
         for row, mention in enumerate(known):
             self.entries.append(Entry(mention.name, list(mention.issn), mention.kind))
             self._add_known(mention, row)
         self.known = len(self.entries)
 
+    def look_up(self, text: str) -> int | None:
+        """The venue that a person means by a name or an ISSN."""
+        issns = find_issns(text)
+        if issns or not 0 < len(text.strip()) <= MAX_NAME:
+            return self._with_issn(issns)
+        return self.find_catalogued(Mention(text.strip()))
+
+    def find_catalogued(self, mention: Mention) -> int | None:
+        """For the user's catalogue, whose ISSNs can be trusted and whose names are our own."""
+        row = self._with_issn(mention.issn)
+        if row is not None or not mention.name:
+            return row
+        row = self._by_own_name.get(title_key(mention.name))
+        if row is None:
+            row = self.find(mention)
+        return None if row is None or self._other_issn(mention, row) else row
+
+    def place_catalogued(self, mention: Mention) -> int:
+        row = self.find_catalogued(mention)
+        if row is None:
+            row = self._new(mention.name, mention.kind)
+        entry = self.entries[row]
+        if row >= self.known:
+            entry.type = mention.kind or entry.type
+        self._learn(mention, row)
+        for issn in mention.issn:
+            if self._by_issn.setdefault(issn, row) == row and issn not in entry.issn:
+                entry.issn.append(issn)
+        return row
+
     def find(self, mention: Mention) -> int | None:
-        name = mention.name
-        if not name:
-            return next((self._by_issn[i] for i in mention.issn if i in self._by_issn), None)
-        journal = JournalName.of(name)
+        journal = JournalName.of(mention.name)
         if mention.kind not in ("chapter", "other") or len(journal.words) > 2:
-            named = self._journals.named(journal)
+            named = [
+                r for r in self._journals.named(journal) if not self._other_issn(mention, r, 4)
+            ]
             if named:
-                return next(
-                    (r for r in named if {*self.entries[r].issn} & {*mention.issn}), named[0]
-                )
+                return max(named, key=lambda r: len({*self.entries[r].issn} & {*mention.issn}))
         if self._is_meeting(mention):
             return self._find_conference(mention)
         for issn in mention.issn:
@@ -77,20 +106,6 @@ class Directory:
             row = self._find_journal(mention, journal)
         return row
 
-    def place(self, mention: Mention) -> int:
-        """The venue's row, which is a new one if need be."""
-        row = self.find(mention)
-        if row is None:
-            row = len(self.entries)
-            meeting = self._is_meeting(mention) or mention.kind == "conference"
-            series = is_series(mention.name)
-            name = without_edition(mention.name) if meeting and not series else mention.name
-            self.entries.append(
-                Entry(name, [], "conference" if meeting or series else mention.kind)
-            )
-        self._learn(mention, row)
-        return row
-
     def place_papers(self, papers: Sequence[Paper]) -> list[int]:
         """Each paper's row, or NONE where it did not appear in a journal or at a conference."""
         mentions = [_mention(paper) for paper in papers]
@@ -100,12 +115,31 @@ class Directory:
             # A book's title or a web site names no new venue, but may name a known one.
             scholarly = mention.kind in ("journal", "conference") or self._is_meeting(mention)
             if (scholarly and is_venue(mention.name)) or self.find(mention) is not None:
-                rows[mention] = row = self.place(mention)
+                rows[mention] = row = self._place(mention)
                 self._used.add(row)
                 self.entries[row].aliases.add(mention.name)
                 if mention.short and mention.kind == "journal":
                     self.entries[row].aliases.add(mention.short)
         return [rows.get(mention, NONE) for mention in mentions]
+
+    def _place(self, mention: Mention) -> int:
+        row = self.find(mention)
+        if row is None and is_series(mention.name):
+            row = self._new(mention.name, "conference")
+        elif row is None and (self._is_meeting(mention) or mention.kind == "conference"):
+            row = self._new(without_edition(mention.name), "conference")
+        elif row is None:
+            row = self._new(mention.name, mention.kind)
+        self._learn(mention, row)
+        return row
+
+    def _new(self, name: str, kind: str) -> int:
+        self._by_own_name.setdefault(title_key(name), len(self.entries))
+        self.entries.append(Entry(name, [], kind))
+        return len(self.entries) - 1
+
+    def _with_issn(self, issns: Sequence[str]) -> int | None:
+        return next((self._by_issn[issn] for issn in issns if issn in self._by_issn), None)
 
     def _add_known(self, mention: Mention, row: int) -> None:
         if mention.kind == "conference":
@@ -116,7 +150,7 @@ class Directory:
                 self.unlisted.add(row)
             return
         journal = JournalName.of(mention.name)
-        first = next((self._by_issn[i] for i in mention.issn if i in self._by_issn), None)
+        first = self._with_issn(mention.issn)
         if first is None:
             namesakes = self._journals.named(journal)
             first = next((r for r in namesakes if not self._other_issn(mention, r)), None)
@@ -168,10 +202,10 @@ class Directory:
                 return rows.pop() if len(rows) == 1 else None
         return None
 
-    def _other_issn(self, mention: Mention, row: int) -> bool:
+    def _other_issn(self, mention: Mention, row: int, least: int = 3) -> bool:
         """One ISSN on each side proves nothing: a journal has one for print and one online."""
         ours, theirs = set(mention.issn), set(self.entries[row].issn)
-        return bool(ours and theirs) and not ours & theirs and len(ours | theirs) > 2
+        return bool(ours and theirs) and not ours & theirs and len(ours | theirs) >= least
 
     @staticmethod
     def _is_meeting(mention: Mention) -> bool:
@@ -191,7 +225,7 @@ class Directory:
         enough = len(ConferenceName.of(name).topic) not in (1, 2) or any(map(str.isdigit, name))
         return bool(_PROCEEDINGS.search(name)) and enough
 
-    def _vagueness(self, mention: Mention) -> tuple[bool, ...]:
+    def _vagueness(self, mention: Mention) -> tuple[int, ...]:
         """Full names go first, so that short ones find them and rows get the best name."""
         name = mention.name
         meeting = self._is_meeting(mention)
@@ -199,7 +233,7 @@ class Directory:
             mention.kind not in ("journal", "conference") and not meeting,
             len(name.split()) < 2 or bool(_ACRONYM.fullmatch(name.rstrip("0123456789 '"))),
             mention.kind == "conference" and not meeting,
-            not meeting and not self._journals.is_spelt_out(JournalName.of(name)),
+            0 if meeting else -len("".join(JournalName.of(name).words)),
             meeting and not ConferenceName.of(name).acronyms,
             name.isupper() or name.islower(),
         )

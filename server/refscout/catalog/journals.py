@@ -118,9 +118,6 @@ class Journals:
             if len(letters) >= 4 and list(other.words[: len(society)]) == society
         }
 
-    def is_spelt_out(self, name: JournalName) -> bool:
-        return not name.dotted and (bool(name.links) or self._vocabulary.issuperset(name.words))
-
     def _respells(self, name: JournalName, other: JournalName) -> bool:
         if name.links and other.links and name.links != other.links and len(name.words) < 4:
             return False
@@ -144,7 +141,9 @@ class Journals:
         if not cut or not all(is_shortened(short, full) for short, full in cut):
             return False
         # Human Gene is a journal of its own, not short for Human Genetics.
-        return name.dotted or any(short not in self._vocabulary for short, _ in cut)
+        return name.dotted or any(
+            short not in self._vocabulary and not short.endswith("e") for short, _ in cut
+        )
 
 
 def could_share_issn(name: JournalName, others: Collection[JournalName]) -> bool:

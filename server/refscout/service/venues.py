@@ -1,87 +1,65 @@
-"""Where to submit a paper: the pack's venues and the library's own, in one ranking."""
+"""Where to submit a paper: the pack's venues, the user's and the library's, in one ranking."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from pydantic import BaseModel, Field
 
 from refscout.catalog.names import presentable
-from refscout.errors import LibraryError, NotReadyError
-from refscout.library.contents import Contents, EmptyLibraryError
 from refscout.paper import Paper
-from refscout.service.live import LiveWorkspace
 from refscout.service.queries import PaperQuery, find
-from refscout.service.snapshot import Snapshot
-from refscout.service.venue_index import VenueIndex
+from refscout.service.venue_index import VenueIndex, VenueList, VenueService
+from refscout.service.venue_results import (
+    PaperThere,
+    Venue,
+    VenueFilters,
+    VenueLink,
+    Venues,
+    VenueType,
+)
 from refscout.service.workspace import Workspace
-from refscout.suggest.venues import Basis, Suggestion
+from refscout.suggest.venues import Suggestion
 from refscout.suggest.views import Views
 from refscout.text import paper_text, term_ids
 
+NO_FILTERS = VenueFilters()
+
 _DRAFTS_AT_ONCE = 256
+_TYPES: dict[str, VenueType] = {"journal": "journal", "conference": "conference"}
 
 
-class PaperThere(BaseModel):
-    key: str
-    library: str
-    title: str
-    year: int | None
-
-
-class Venue(BaseModel):
-    name: str
-    issn: list[str]
-    score: float = Field(description="The chance that a paper like this one appears there.")
-    aliases: list[str] = Field(description="The library's own spellings of this venue.")
-    type: str | None = Field(description='"journal" or "conference"; null where unknown.')
-    basis: Basis = Field(
-        description="What the score rests on: the venue's papers, the library's, or only a scope."
-    )
-    similar: list[PaperThere] = Field(description="Similar library papers that appeared there.")
-    terms: list[str] = Field(description="The draft's terms that speak most for this venue.")
-
-
-class Venues(BaseModel):
-    key: str
-    title: str
-    venues: list[Venue]
-    familiar: bool = Field(description="False where the draft is unlike all that the models know.")
-
-
-def venues(workspace: Workspace, queries: Sequence[PaperQuery], n: int) -> Iterator[Venues]:
+def venues(
+    workspace: Workspace, queries: Sequence[PaperQuery], n: int, filters: VenueFilters = NO_FILTERS
+) -> Iterator[Venues]:
     """Rankings for papers that are given by key, by their fields, or both."""
     needs_library = not all(query.has_text for query in queries)
-    index = venue_index(workspace, needs_library)
-    return _rank(index, [find(query, index.snapshot) for query in queries], n)
+    index = workspace.service(VenueService).index(needs_library)
+    return _rank(workspace, index, [find(query, index.snapshot) for query in queries], n, filters)
 
 
-def venues_for_drafts(workspace: Workspace, drafts: Sequence[Paper], n: int) -> Iterator[Venues]:
+def venues_for_drafts(
+    workspace: Workspace, drafts: Sequence[Paper], n: int, filters: VenueFilters = NO_FILTERS
+) -> Iterator[Venues]:
     """Rankings for papers from outside, whose keys say nothing about the library's."""
-    return _rank(venue_index(workspace), [(draft, -1) for draft in drafts], n)
+    index = workspace.service(VenueService).index()
+    return _rank(workspace, index, [(draft, -1) for draft in drafts], n, filters)
 
 
-def venue_index(workspace: Workspace, needs_library: bool = False) -> VenueIndex:
-    snapshot = workspace.snapshot() if needs_library else _library_if_any(workspace)
-    return snapshot.memo((VenueIndex, workspace.models), lambda: VenueIndex(workspace, snapshot))
+def type_of(known: VenueList, row: int) -> VenueType | None:
+    return _TYPES.get(known.entries[row].type)
 
 
-def _library_if_any(workspace: Workspace) -> Snapshot:
-    """A command stops at a library that it cannot read. A server says so in its status."""
-    live = isinstance(workspace, LiveWorkspace)
-    try:
-        if workspace.library_paths():
-            return workspace.snapshot()
-    except (LibraryError, NotReadyError) as error:
-        if not (live or isinstance(error, EmptyLibraryError)):
-            raise
-    return workspace.service(_no_library)
-
-
-def _no_library(workspace: Workspace) -> Snapshot:
-    return workspace.indexer.snapshot(Contents(), workspace.models)
-
-
-def _rank(index: VenueIndex, papers: list[tuple[Paper, int]], n: int) -> Iterator[Venues]:
+def _rank(
+    workspace: Workspace,
+    index: VenueIndex,
+    papers: list[tuple[Paper, int]],
+    n: int,
+    filters: VenueFilters,
+) -> Iterator[Venues]:
+    listed = np.ones(len(index.entries), dtype=bool)
+    listed[list(index.directory.unlisted)] = False
+    passing, unknown = _filter(index, listed, filters)
+    never = map(index.directory.look_up, workspace.settings.venues.exclude)
+    passing[[row for row in never if row is not None]] = False
     for start in range(0, len(papers), _DRAFTS_AT_ONCE):
         batch = papers[start : start + _DRAFTS_AT_ONCE]
         texts = [paper_text(p.title, p.abstract, ", ".join(p.keywords)) for p, _ in batch]
@@ -90,7 +68,7 @@ def _rank(index: VenueIndex, papers: list[tuple[Paper, int]], n: int) -> Iterato
         drafts = Views(words, vectors.embedding, vectors.venue, np.zeros((len(batch), 0)))
         for i, (paper, row) in enumerate(batch):
             copies = index.copies_of(paper, row)
-            allowed = index.listed.copy()
+            allowed = passing.copy()
             allowed[index.known_only_from(copies)] = False
             ranking = index.finder.rank(texts[i], drafts[i : i + 1], n, copies.tolist(), allowed)
             yield Venues(
@@ -98,7 +76,32 @@ def _rank(index: VenueIndex, papers: list[tuple[Paper, int]], n: int) -> Iterato
                 title=paper.title,
                 venues=[_describe(index, found) for found in ranking.suggestions],
                 familiar=ranking.familiar,
+                considered=int(listed.sum()),
+                unknown=unknown,
             )
+
+
+def _filter(
+    known: VenueList, listed: np.ndarray, filters: VenueFilters
+) -> tuple[np.ndarray, dict[str, int]]:
+    """The rows that pass, and for each filter the number of venues that it cannot judge."""
+    verdicts: dict[str, dict[int, bool]] = {}  # by filter, for the rows whose fact is known
+    facts = known.facts.items()
+    if filters.type:
+        rows = enumerate(known.entries)
+        verdicts["type"] = {row: e.type == filters.type for row, e in rows if e.type in _TYPES}
+    if filters.open_access:
+        verdicts["open_access"] = {r: f.open_access for r, f in facts if f.open_access is not None}
+    if (most := filters.max_fee) is not None:
+        verdicts["max_fee"] = {r: f.fee_usd <= most for r, f in facts if f.fee_usd is not None}
+    passing, unknown = listed.copy(), {}
+    for name, verdict in verdicts.items():
+        passes = np.full(len(listed), filters.keep_unknown)
+        passes[list(verdict)] = list(verdict.values())
+        passing &= passes
+        unknown[name] = int(listed.sum() - listed[list(verdict)].sum())
+    passing[[known.row_of(name) for name in filters.exclude]] = False
+    return passing, unknown
 
 
 def _describe(index: VenueIndex, found: Suggestion) -> Venue:
@@ -109,10 +112,24 @@ def _describe(index: VenueIndex, found: Suggestion) -> Venue:
         issn=entry.issn,
         score=round(found.score, 4),
         aliases=sorted(entry.aliases),
-        type=entry.type or None,
+        type=type_of(index, found.row),
         basis=found.basis,
         similar=[
             PaperThere(key=p.key, library=p.library, title=p.title, year=p.year) for p in similar
         ],
         terms=found.terms,
+        facts=index.facts_of(found.row),
+        links=_links(index, found.row),
     )
+
+
+def _links(known: VenueList, row: int) -> list[VenueLink]:
+    facts, issn = known.facts_of(row), next(iter(known.entries[row].issn), "")
+    source = next((r.openalex_id for r in known.records_of(row) if r.openalex_id), "")
+    links = {
+        "Home page": facts.homepage,
+        "DOAJ": facts.in_doaj and issn and f"https://doaj.org/toc/{issn}",
+        "OpenAlex": source and f"https://openalex.org/{source}",
+        "ISSN Portal": issn and f"https://portal.issn.org/resource/ISSN/{issn}",
+    }
+    return [VenueLink(label=label, url=url) for label, url in links.items() if url]

@@ -16,7 +16,9 @@ from refscout.settings.library import LibrarySettings
 from refscout.settings.models import ModelSettings
 from refscout.settings.section import Section
 from refscout.settings.server import ServerSettings
+from refscout.settings.services import ServiceSettings
 from refscout.settings.tags import TagSettings
+from refscout.settings.venues import VenueSettings
 
 FORMAT = 1
 FILE = "settings.toml"
@@ -26,7 +28,9 @@ class Settings(Section):
     library: LibrarySettings = LibrarySettings()
     models: ModelSettings = ModelSettings()
     server: ServerSettings = ServerSettings()
+    services: ServiceSettings = ServiceSettings()
     tags: TagSettings = TagSettings()
+    venues: VenueSettings = VenueSettings()
 
 
 def setting_fields() -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""Outside services, a file each. Nothing here runs until the user asks for it."""

@@ -1,0 +1,185 @@
+"""The one way out of this machine: a client that is paced, bounded, and retries."""
+
+import json
+import threading
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+import httpx
+
+from refscout import __version__
+from refscout.errors import SourceError
+
+MAX_REPLY_BYTES = 32 * 2**20
+REPLY_SECONDS = 90  # for a whole reply, however slowly it trickles in
+SILENCE_SECONDS = 30
+RETRY_WAITS: tuple[float, ...] = (1, 4, 15)
+LONGEST_WAIT = 60  # a service that asks for more is left alone until the next run
+
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_MOST_REDIRECTS = 3
+
+Params = Mapping[str, str | int]
+
+
+class BudgetError(SourceError):
+    """The service's allowance for today is spent. What was fetched is kept."""
+
+
+class StoppedError(SourceError):
+    """The user, or the end of the server, stopped the work."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    service: str
+    status: int
+    headers: httpx.Headers
+    content: bytes
+
+    def json(self) -> Any:
+        try:
+            return json.loads(self.content)
+        except (ValueError, RecursionError) as error:
+            raise SourceError(
+                f"{self.service} did not answer with JSON. If this network has a login page, "
+                "sign in there first."
+            ) from error
+
+
+class Pace:
+    """Spaces the requests to one service, over all its clients in this process."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds  # may be changed, to follow a service's own headers
+        self._lock = threading.Lock()
+        self._last = -float("inf")
+
+    def reserve(self) -> float:
+        """Take the next turn, and say how long it is until then."""
+        with self._lock:
+            now = time.monotonic()
+            self._last = max(now, self._last + self.seconds)
+            return self._last - now
+
+
+class Client:
+    """GET requests to one service. Every failure is a `SourceError` that is fit to show."""
+
+    def __init__(
+        self,
+        service: str,
+        base_url: str,
+        pace: Pace,
+        token: str = "",
+        stop: threading.Event | None = None,
+    ) -> None:
+        """`token` goes in a header, never in an address, where logs and messages would show it."""
+        self.service = service
+        self._base_url = base_url.rstrip("/")
+        self._pace = pace
+        self._stop = stop or threading.Event()
+        headers = {"User-Agent": f"refscout/{__version__}"}
+        if token:
+            headers["Authorization"] = f"Bearer {token}"
+        self._http = httpx.Client(
+            headers=headers,
+            timeout=SILENCE_SECONDS,
+            trust_env=urlsplit(base_url).hostname not in _LOOPBACK,  # a proxy cannot reach those
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._http.close()
+
+    def get(
+        self, path: str = "", params: Params | None = None, allow: tuple[int, ...] = ()
+    ) -> Reply:
+        """A reply with the status 200, or with one that is allowed, such as 404."""
+        url = httpx.URL(self._base_url + path, params=params)
+        for pause in (*RETRY_WAITS, None):
+            try:
+                reply = self._follow(url)
+            except httpx.HTTPError as error:
+                problem = f"{self.service} cannot be reached ({type(error).__name__})"
+                remedy, asked = "Check the connection, and try again.", 0.0
+            else:
+                if reply.status == httpx.codes.OK or reply.status in allow:
+                    return reply
+                self._raise_if_final(reply)
+                problem = f"{self.service} is busy or down (HTTP {reply.status})"
+                remedy, asked = "Try again later.", _seconds(reply.headers.get("Retry-After"))
+            if pause is None or asked > LONGEST_WAIT:
+                break
+            self.wait(max(pause, asked))
+        raise SourceError(f"{problem}. {remedy}")
+
+    def wait(self, seconds: float) -> None:
+        if self._stop.wait(seconds):
+            raise StoppedError("Stopped. What was fetched so far is kept.")
+
+    def _follow(self, url: httpx.URL) -> Reply:
+        """Redirects are followed within the service only, since its address is what was agreed."""
+        for _ in range(_MOST_REDIRECTS + 1):
+            self.wait(self._pace.reserve())
+            with self._http.stream("GET", url) as response:
+                if response.next_request is None:
+                    content = self._read(response)
+                    return Reply(self.service, response.status_code, response.headers, content)
+                target = response.next_request.url
+            if (target.scheme, target.netloc) != (url.scheme, url.netloc):
+                break
+            url = target
+        raise SourceError(
+            f"{self.service} redirects to another site, or in a circle. If this network has a "
+            "login page, sign in there first. Else check the service's address in the settings."
+        )
+
+    def _read(self, response: httpx.Response) -> bytes:
+        content, deadline = bytearray(), time.monotonic() + REPLY_SECONDS
+        for chunk in response.iter_bytes():
+            content += chunk
+            self.wait(0)
+            if len(content) > MAX_REPLY_BYTES or time.monotonic() > deadline:
+                raise SourceError(
+                    f"{self.service}'s reply is over the limit of {MAX_REPLY_BYTES >> 20} MB or "
+                    f"{REPLY_SECONDS} seconds. Try again later."
+                )
+        return bytes(content)
+
+    def _raise_if_final(self, reply: Reply) -> None:
+        if reply.status == httpx.codes.TOO_MANY_REQUESTS:
+            remaining = reply.headers.get("X-RateLimit-Remaining")
+            if remaining is not None and _seconds(remaining) <= 0:
+                raise budget_error(reply)
+        elif reply.status in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
+            keyed = "Authorization" in self._http.headers
+            remedy = "Check its key in the settings." if keyed else "It may need a key by now."
+            raise SourceError(f"{self.service} refused the request (HTTP {reply.status}). {remedy}")
+        elif reply.status < httpx.codes.INTERNAL_SERVER_ERROR and reply.status != 408:
+            raise SourceError(
+                f"{self.service} did not understand the request (HTTP {reply.status}). "
+                "Check its address in the settings, or update refscout."
+            )
+
+
+def budget_error(reply: Reply) -> BudgetError:
+    hours = _seconds(reply.headers.get("X-RateLimit-Reset")) / 3600
+    when = f"in about {max(1, round(hours))} h" if 0 < hours <= 48 else "tomorrow"
+    return BudgetError(f"{reply.service}'s free budget for today is spent. Go on {when}.")
+
+
+def _seconds(header: str | None) -> float:
+    """A header's number. A date or nonsense counts as none, which leaves our own waits."""
+    try:
+        return max(0.0, float(header or 0))
+    except ValueError:
+        return 0.0

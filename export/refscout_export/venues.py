@@ -3,17 +3,22 @@
 import json
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from refscout.errors import InputError
 from refscout.models.pack import Pack, Part
 from refscout.models.venue_model import ARRAYS, NAMES, SCALE
+from refscout.text import paper_text, term_ids
 from refscout_export.pack import write_part
 from refscout_export.quantize import to_int8
 from refscout_training.runs.checkpoints import load_tensors
 from refscout_training.simcpsr.catalogue import CATALOGUE
-from refscout_training.simcpsr.words import WORDS
+from refscout_training.simcpsr.words import WORDS, choose_vocabulary
+
+_SCOPE_VOCABULARY = 60_000
+_TERMS_OF_A_SCOPE = 64
 
 
 def export_venues(run: Path, pack: Path, training_data: str) -> Part:
@@ -26,7 +31,8 @@ def export_venues(run: Path, pack: Path, training_data: str) -> Part:
     if words_about["venues"] != [venue["name"] for venue in venues if venue["papers"]]:
         raise InputError(f"The two models in {run} know other venues. Train both on one corpus.")
 
-    arrays = _word_arrays({name: tensor.numpy() for name, tensor in words.items()})
+    arrays = _packed("words", {name: tensor.numpy() for name, tensor in words.items()})
+    arrays |= _packed("scope_words", _scope_words(venues))
     for name, tensor in tensors.items():
         if name.startswith("near."):
             continue
@@ -48,14 +54,29 @@ def export_venues(run: Path, pack: Path, training_data: str) -> Part:
         return write_part(pack, "venues", files, config, training_data, quality)
 
 
-def _word_arrays(words: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-    weights, scale = to_int8(words["weights"], axis=0)
+def _scope_words(venues: list[dict[str, Any]]) -> dict[str, np.ndarray]:
+    """Each scope's weightiest terms, hashed and unordered, so no text can be read back."""
+    # The name goes in twice: it is the surest statement of a venue's subject.
+    texts = [term_ids(paper_text(v["name"], v["scope"], v["name"])) for v in venues]
+    vocabulary = choose_vocabulary(texts, _SCOPE_VOCABULARY)
+    weights = vocabulary.weigh(texts)
+    for row in np.split(weights.data, weights.indptr[1:-1]):
+        row[np.argsort(-row)[_TERMS_OF_A_SCOPE:]] = 0
+    weights.eliminate_zeros()
+    by_term = weights.T.tocsr()
     return {
-        "words.gaps": np.diff(words["terms"], prepend=0).astype(np.uint32),  # these compress well
-        "words.idf": words["idf"],
-        "words.counts": words["counts"],
-        "words.venues": words["venues"],
-        "words.weights": weights,
-        "words.weights" + SCALE: scale,
-        "words.bias": words["bias"],
+        "terms": vocabulary.terms,
+        "idf": vocabulary.idf.astype(np.float16),
+        "counts": np.diff(by_term.indptr),
+        "venues": by_term.indices,
+        "weights": by_term.data,
     }
+
+
+def _packed(name: str, words: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """A matrix of terms by venues, in a form that compresses well."""
+    arrays = dict(words)
+    arrays["gaps"] = np.diff(arrays.pop("terms"), prepend=0).astype(np.uint32)
+    arrays["venues"] = words["venues"].astype(np.min_scalar_type(words["venues"].max(initial=0)))
+    arrays["weights"], arrays["weights" + SCALE] = to_int8(words["weights"], axis=0)
+    return {f"{name}.{key}": array for key, array in arrays.items()}

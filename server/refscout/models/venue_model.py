@@ -29,17 +29,25 @@ def load_venue_model(pack: Pack) -> VenueModel:
         def floats(name: str) -> np.ndarray:
             return stored[name].astype(np.float32) * stored.get(name + SCALE, np.float32(1))
 
-        counts, bias = stored["words.counts"], floats("words.bias")
-        ends = np.concatenate([[0], np.cumsum(counts)]).astype(np.int32)
-        weights = (floats("words.weights"), stored["words.venues"].astype(np.int32), ends)
-        terms = np.cumsum(stored["words.gaps"], dtype=np.uint32)
+        def vocabulary(name: str) -> Vocabulary:
+            terms = np.cumsum(stored[f"{name}.gaps"], dtype=np.uint32)
+            return Vocabulary(terms, floats(f"{name}.idf"))
+
+        def by_term(name: str, venues: int) -> csr_array:
+            ends = np.concatenate([[0], np.cumsum(stored[f"{name}.counts"])]).astype(np.int32)
+            content = (floats(f"{name}.weights"), stored[f"{name}.venues"].astype(np.int32), ends)
+            return csr_array(content, shape=(len(ends) - 1, venues))
+
+        bias = floats("words.bias")
         return VenueModel(
             venues=[KnownVenue(**row | {"issn": tuple(row["issn"])}) for row in rows],
             head=Head(*(floats(f"head.{field.name}") for field in fields(Head))),
-            vocabulary=Vocabulary(terms, floats("words.idf")),
-            word_weights=csr_array(weights, shape=(len(counts), len(bias))),
+            vocabulary=vocabulary("words"),
+            word_weights=by_term("words", len(bias)),
             word_bias=bias,
             papers=Profiles(floats("papers.embedding"), floats("papers.venue")),
             scopes=Profiles(floats("scopes.embedding"), floats("scopes.venue")),
+            scope_vocabulary=vocabulary("scope_words"),
+            scope_terms=by_term("scope_words", len(rows)).T.tocsr(),
             withheld=tuple(config["withheld"]),
         )

@@ -5,23 +5,23 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.special import softmax
 
+from refscout.suggest.venues_library import neighbourhood
+from refscout.suggest.venues_mixture import Choice, Evidence, chances
 from refscout.suggest.venues_model import Profiles, VenueModel
-from refscout.suggest.views import Views, top_indices
+from refscout.suggest.venues_pack import Features, OtherVenue, PackEvidence
+from refscout.suggest.venues_words import Vocabulary
+from refscout.suggest.views import Views, WordSpace, top_indices
 from refscout.text import term_ids, terms
+
+__all__ = ["Basis", "OtherVenue", "Ranking", "Suggestion", "VenueFinder"]
 
 Basis = Literal["papers", "library", "scope"]
 
-
-@dataclass(frozen=True)
-class OtherVenue:
-    """A venue that the pack lacks, or that the user has told us more about."""
-
-    row: int  # in the pack's list, or past its end for a new venue
-    text: str  # its name, then its scope if there is one
-    vectors: Profiles  # of `text`, one row
-    papers: Profiles | None = None  # of sample papers, a row each
+_FAMILIAR = 0.2  # the least chance that the ten best venues must share
+_SIMILAR = 30  # a library paper is a reason if it is among so many nearest
+_REASONS = 3
+_TERMS = 5
 
 
 @dataclass(frozen=True)
@@ -46,12 +46,18 @@ class VenueFinder:
         library: Views | None = None,
         published_in: Sequence[int] | np.ndarray = (),
         others: Sequence[OtherVenue] = (),
+        space: WordSpace | None = None,
     ) -> None:
-        """`published_in` holds each library paper's venue row, or -1."""
-        self.model, self.library = model, library
+        """`published_in` holds each library paper's venue row, or -1. `space` is the library's."""
+        self.model, self.library, self.space = model, library, space
         self.published_in = np.asarray(published_in, dtype=np.intp)
         rows = [other.row for other in others]
-        self.size = 1 + max(len(model.venues) - 1, *rows, self.published_in.max(initial=0))
+        self.size = 1 + int(max(len(model.venues) - 1, *rows, self.published_in.max(initial=0)))
+        self.pack = PackEvidence(model, others, self.size)
+        # A name that is known only from the library is the library's to speak for.
+        described = self.pack.has_scope | self.pack.sampled
+        described |= ~np.isin(np.arange(self.size), self.published_in)
+        self._scoped = np.flatnonzero(described | (np.arange(self.size) < len(model.venues)))
 
     def rank(
         self,
@@ -62,38 +68,103 @@ class VenueFinder:
         allowed: np.ndarray | None = None,
     ) -> Ranking:
         """`hide`: library rows that are the draft itself. `allowed`: a mask of venue rows."""
-        model, trained = self.model, len(self.model.word_bias)
-        words = model.vocabulary.weigh([term_ids(text)])
-        logits = (words @ model.word_weights).toarray()[0] + model.word_bias
-        chances = np.zeros(self.size)
-        chances[:trained] = 0.7 * softmax((logits + model.head.logits(draft.venue)[0]) / 2)
-        chances[: len(model.venues)] += 0.3 * softmax(25 * model.scopes.venue @ draft.venue[0])
-        near = np.zeros(0, np.intp)
-        if self.library is not None and len(self.library):
-            likeness = self.library.word_cosines(draft)[0]
-            if self.library.embedding.shape[1]:
-                likeness = likeness + self.library.embedding @ draft.embedding[0]
-            likeness[self.published_in < 0] = -np.inf
-            likeness[list(hide)] = -np.inf
-            near = top_indices(likeness, 50)
-            if len(near):
-                votes = softmax(5 * likeness[near])
-                chances = (chances + np.bincount(self.published_in[near], votes, self.size)) / 2
-        ranked = top_indices(chances if allowed is None else np.where(allowed, chances, -np.inf), n)
+        ids = term_ids(text)
+        evidence = self.evidence(ids, draft, hide)
+        by_source = chances(evidence, self.size)
+        scores = sum(by_source.values(), np.zeros(self.size))
+        spelt = dict(zip(ids.tolist(), terms(text), strict=True))
+        rows = top_indices(scores if allowed is None else np.where(allowed, scores, -np.inf), n)
+        reasons = _Reasons(self, spelt, draft, rows)
+        in_library = by_source.get("library", np.zeros(self.size))
         suggestions = []
-        for row in ranked.tolist():
-            papers = near[self.published_in[near] == row][:3].tolist()
-            basis: Basis = "papers" if row < trained else "library" if papers else "scope"
-            suggestions.append(
-                Suggestion(row, float(chances[row]), basis, papers, self._terms(text, row))
+        for place, row in enumerate(rows.tolist()):
+            there = evidence.neighbours[self.published_in[evidence.neighbours] == row]
+            similar = there[np.isin(there, evidence.neighbours[:_SIMILAR])]
+            basis: Basis = (
+                "papers" if row < self.pack.trained or self.pack.sampled[row] else "scope"
             )
-        return Ranking(suggestions, bool(chances.max() > 0.03))
+            if in_library[row] > (scores[row] / 2 if basis == "papers" else 0):
+                basis, similar = "library", similar if len(similar) else there[:1]
+            found = reasons.terms(place, there[:_REASONS])
+            suggestions.append(
+                Suggestion(row, float(scores[row]), basis, similar[:_REASONS].tolist(), found)
+            )
+        return Ranking(suggestions, bool(scores[top_indices(scores, 10)].sum() >= _FAMILIAR))
 
-    def _terms(self, text: str, row: int) -> list[str]:
-        if row >= len(self.model.word_bias):
-            return []
-        names = dict(zip(term_ids(text).tolist(), terms(text), strict=True))
-        columns, known = self.model.vocabulary.find(np.array(list(names), dtype=np.uint32))
-        weights = self.model.word_weights[columns][:, [row]].toarray()[:, 0] * known
-        spelt = list(names.values())
-        return [spelt[i] for i in top_indices(np.where(weights > 0, weights, -np.inf), 5)]
+    def evidence(self, ids: np.ndarray, draft: Views, hide: Sequence[int] = ()) -> Evidence:
+        width = self.model.scopes.embedding.shape[1]
+        # Without the runtime a draft has no vectors, and its words decide.
+        vectors = Profiles(
+            *(
+                v[0] if v.size else np.zeros(width, np.float32)
+                for v in (draft.embedding, draft.venue)
+            )
+        )
+        papers = self.pack.by_papers(ids, vectors)
+        scopes = self.pack.by_scope(ids, vectors, papers)
+        trained = np.arange(self.pack.trained)
+        choices = {
+            "papers": Choice(trained, papers | _of(scopes, trained, "scope", "scope_words")),
+            "scope": Choice(self._scoped, _of(scopes, self._scoped, *scopes)),
+        }
+        summary = {
+            "constant": 1.0,
+            "best_words": float(papers["words"].max()),
+            "best_simcpsr": float(papers["simcpsr"].max()),
+            "best_mean_paper": float(papers["mean_paper"].max()),
+            "best_scope": float(scopes["scope"][self._scoped].max()),
+            "best_scope_words": float(scopes["scope_words"][self._scoped].max()),
+        }
+        near = self.library and neighbourhood(self.library, self.published_in, draft, hide)
+        if not near:
+            return Evidence(choices, summary, np.zeros(0, np.intp))
+        features = near.features | _of(scopes, near.venues, *scopes)
+        for name in ("words", "simcpsr"):
+            lift = np.logaddexp(0, papers[name] + np.log(len(trained)) + 2) - np.logaddexp(0, 2)
+            features[name] = np.where(
+                features["has_papers"], lift.take(near.venues, mode="clip"), 0
+            )
+        choices["library"] = Choice(near.venues, features)
+        return Evidence(choices, summary | near.summary | {"has_library": 1.0}, near.papers)
+
+
+def _of(features: Features, rows: np.ndarray, *names: str) -> Features:
+    return {name: features[name][rows] for name in names}
+
+
+class _Reasons:
+    """How much each of a draft's terms speaks for each of some venues."""
+
+    def __init__(
+        self, finder: VenueFinder, spelt: dict[int, str], draft: Views, rows: np.ndarray
+    ) -> None:
+        model, pack = finder.model, finder.pack
+        self.finder, self.spelt = finder, list(spelt.values())
+        self.ids = np.array(list(spelt), dtype=np.uint32)
+        columns, known = model.vocabulary.find(self.ids)
+        weights = model.word_weights[columns][:, rows.clip(max=pack.trained - 1)].toarray().T
+        self.by_papers = weights * (known * model.vocabulary.idf[columns])
+        self.by_papers[rows >= pack.trained] = 0
+        columns, known = model.scope_vocabulary.find(self.ids)
+        self.by_scope = pack.scope_terms[rows][:, columns].toarray() * known
+        self.draft = draft
+
+    def terms(self, place: int, papers: np.ndarray) -> list[str]:
+        sources = [self.by_papers[place], self.by_scope[place], self._shared_with(papers)]
+        support = sum(s.clip(min=0) / (s.max(initial=0) or 1) for s in sources)
+        chosen: list[str] = []
+        for index in top_indices(np.where(support > 0.15, support, -np.inf), 4 * _TERMS):
+            term = self.spelt[index]
+            if not any(map(str.isdigit, term.split())) and not any(
+                {*term.split()} & {*other.split()} for other in chosen
+            ):
+                chosen.append(term)
+        return chosen[:_TERMS]
+
+    def _shared_with(self, papers: np.ndarray) -> np.ndarray:
+        library, space = self.finder.library, self.finder.space
+        if library is None or space is None or not len(papers) or not len(space.terms):
+            return np.zeros(len(self.ids))
+        columns, known = Vocabulary(space.terms, space.idf).find(self.ids)
+        theirs = library.words[papers][:, columns].sum(axis=0)
+        return theirs * self.draft.words[:, columns].toarray()[0] * known

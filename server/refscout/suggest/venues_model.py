@@ -1,6 +1,7 @@
 """What the pack knows about venues, as arrays. Venues with training papers come first."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -19,8 +20,7 @@ class KnownVenue:
     has_scope: bool
 
 
-@dataclass(frozen=True)
-class Profiles:
+class Profiles(NamedTuple):
     """A vector for each venue in both of the encoder's spaces: unit length, or zeros."""
 
     embedding: np.ndarray
@@ -51,4 +51,6 @@ class VenueModel:
     word_bias: np.ndarray
     papers: Profiles  # the mean of each venue's training papers
     scopes: Profiles  # of every venue's name and scope
+    scope_vocabulary: Vocabulary
+    scope_terms: csr_array  # [venues, terms]: the weightiest terms of each name and scope
     withheld: tuple[str, ...]  # venues whose papers the encoder never saw with their label

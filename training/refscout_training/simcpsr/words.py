@@ -4,6 +4,7 @@ import multiprocessing
 import os
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
+from typing import Any
 
 import numpy as np
 import torch
@@ -28,6 +29,27 @@ WORDS = "words.safetensors"
 _DROPOUT = 0.3
 
 
+def _multiply(sparse: csr_array, dense: Tensor) -> Tensor:
+    columns, starts, values = (
+        torch.from_numpy(array).to(dense.device)
+        for array in (sparse.indices, sparse.indptr[:-1], sparse.data)
+    )
+    return embedding_bag(columns, dense.detach(), starts, mode="sum", per_sample_weights=values)
+
+
+class _SparseProduct(torch.autograd.Function):
+    """embedding_bag both ways, since on a CPU its own gradient is several times slower."""
+
+    @staticmethod
+    def forward(context: Any, sparse: csr_array, dense: Tensor) -> Tensor:
+        context.sparse = sparse
+        return _multiply(sparse, dense)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[None, Tensor]:  # type: ignore[override]
+        return None, _multiply(context.sparse.T.tocsr(), gradient.contiguous())
+
+
 class WordSoftmax(nn.Module):
     def __init__(self, papers: csr_array, labels: NDArray[np.int64]) -> None:
         super().__init__()
@@ -36,15 +58,11 @@ class WordSoftmax(nn.Module):
         self.bias = nn.Parameter(torch.zeros(self.weight.shape[1]))
 
     def logits(self, papers: csr_array) -> Tensor:
-        terms, starts, values = (
-            torch.from_numpy(array).to(self.weight.device)
-            for array in (papers.indices, papers.indptr[:-1], papers.data)
-        )
-        values = nn.functional.dropout(values, _DROPOUT, self.training)
-        sums = embedding_bag(
-            terms.long(), self.weight, starts.long(), mode="sum", per_sample_weights=values
-        )
-        return sums + self.bias
+        if self.training:
+            kept = np.random.random(papers.nnz) >= _DROPOUT
+            papers.data *= kept / np.float32(1 - _DROPOUT)
+            papers.eliminate_zeros()
+        return _SparseProduct.apply(papers, self.weight) + self.bias
 
     def forward(self, rows: NDArray[np.int64]) -> Tensor:
         labels = torch.from_numpy(self.labels[rows]).to(self.weight.device)
@@ -54,11 +72,11 @@ class WordSoftmax(nn.Module):
     def prune(self, count: int) -> None:
         """Keep the weights that move the logits most, and hold the others at zero."""
         use = np.bincount(self.papers.indices, minlength=len(self.weight)) ** 0.25
-        effect = self.weight.abs() * torch.from_numpy(use).to(self.weight)[:, None]
+        effect = self.weight.abs().mul_(torch.from_numpy(use).to(self.weight)[:, None])
         sample = effect.flatten()[:: 1 + effect.numel() // 5_000_000 * 2].cpu().numpy()
         kept = effect >= float(np.quantile(sample, max(0, 1 - count / effect.numel())))
         self.weight *= kept
-        self.weight.register_hook(lambda gradient: gradient * kept)
+        self.weight.register_hook(lambda gradient: gradient.mul_(kept))
 
 
 def train_words(
@@ -92,6 +110,7 @@ def train_words(
         stage.rate, stage.clip, stage.validate = warm_then_decay, None, validate
         if not fit(run, stage):
             return False
+        optimizer.state.clear()  # twice the size of the model
 
     if run.leads:
         places = model.weight.detach().nonzero()

@@ -1,0 +1,108 @@
+"""Evidence from the pack: of venues' training papers, and of their scopes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.special import log_softmax, logsumexp, softmax
+
+from refscout.suggest.venues_model import Profiles, VenueModel
+from refscout.suggest.views import unit_rows
+from refscout.text import term_ids, words
+
+Features = dict[str, np.ndarray]  # each one a value for every candidate venue
+
+_SHARPNESS = 20  # turns cosines into logits, where no fitted weight does
+_WORDS_IN_A_SCOPE = 12  # a shorter text is a name
+
+
+@dataclass(frozen=True)
+class OtherVenue:
+    """A venue that the pack lacks, or that the user has told us more about."""
+
+    row: int  # in the pack's list, or past its end for a new venue
+    text: str  # its name, then its scope if there is one
+    vectors: Profiles  # of `text`, one row
+    papers: Profiles | None = None  # of sample papers, a row each
+
+
+class PackEvidence:
+    def __init__(self, model: VenueModel, others: Sequence[OtherVenue], size: int) -> None:
+        self.model = model
+        self.trained = len(model.word_bias)
+        self.has_scope = _padded(np.array([venue.has_scope for venue in model.venues]), size)
+        self.sampled = np.zeros(size, dtype=bool)
+        self.scopes = Profiles(*(_padded(vectors, size) for vectors in model.scopes))
+        for other in others:
+            self._add(other)
+        self.scope_terms = self._scope_terms(others, size)
+        self._log_papers = np.log([venue.papers for venue in model.venues[: self.trained]])
+        # Some scopes are near everything. The venues' mean papers stand for "everything".
+        background = model.papers.embedding[::4]
+        self._crowding = logsumexp(_SHARPNESS * self.scopes.embedding @ background.T, axis=1)
+        self._crowding -= np.log(len(background))
+
+    def by_papers(self, ids: np.ndarray, draft: Profiles) -> Features:
+        """For the venues that have training papers."""
+        model = self.model
+        logits = (model.vocabulary.weigh([ids]) @ model.word_weights).toarray()[0]
+        return {
+            "words": log_softmax(logits + model.word_bias),
+            "simcpsr": log_softmax(model.head.logits(draft.venue)),
+            "mean_paper": model.papers.embedding @ draft.embedding,
+            "mean_paper_venue": model.papers.venue @ draft.venue,
+            "log_papers": self._log_papers,
+        }
+
+    def by_scope(self, ids: np.ndarray, draft: Profiles, by_papers: Features) -> Features:
+        """For every venue. One that has no scope text is known by its name."""
+        scopes, size = self.scopes.embedding, len(self.has_scope)
+        weights = self.model.scope_vocabulary.weigh([ids]).toarray()[0]
+        # Scopes resemble each other more than papers, so likely venues' scopes are a second query.
+        likely = softmax((by_papers["words"] + by_papers["simcpsr"]) / 3)
+        return {
+            "scope": scopes @ draft.embedding,
+            "scope_venue": self.scopes.venue @ draft.venue,
+            "scope_words": np.sqrt(self.scope_terms @ weights),
+            "scope_of_likely": scopes @ (likely @ scopes[: self.trained]),
+            "crowding": self._crowding,
+            "has_scope": self.has_scope | self.sampled,
+            "has_papers": np.arange(size) < self.trained,
+            "likely": _padded(np.log1p(likely * self.trained), size),
+        }
+
+    def _add(self, other: OtherVenue) -> None:
+        described = len(words(other.text)) >= _WORDS_IN_A_SCOPE
+        for own, new, papers in zip(
+            self.scopes, other.vectors, other.papers or (None, None), strict=True
+        ):
+            if not new.size:  # the runtime is missing
+                continue
+            if described or not self.has_scope[other.row]:
+                own[other.row] = new[0]
+            if papers is not None and len(papers):
+                # A scope counts for about as much as three of the venue's papers.
+                own[other.row] = unit_rows(3 * own[other.row] + papers.sum(axis=0))
+                self.sampled[other.row] = True
+        self.has_scope[other.row] |= described
+
+    def _scope_terms(self, others: Sequence[OtherVenue], size: int) -> sparse.csr_array:
+        model = self.model
+        new = [
+            o
+            for o in others
+            if o.row >= len(model.venues) or len(words(o.text)) >= _WORDS_IN_A_SCOPE
+        ]
+        added = model.scope_vocabulary.weigh(
+            [np.zeros(0, np.uint32), *(term_ids(o.text) for o in new)]
+        )
+        source = np.minimum(np.arange(size), len(model.venues))  # the empty row, for a new venue
+        source[[other.row for other in new]] = len(model.venues) + 1 + np.arange(len(new))
+        return sparse.vstack([model.scope_terms, added], format="csr")[source]
+
+
+def _padded(values: np.ndarray, size: int) -> np.ndarray:
+    padded = np.zeros((size, *values.shape[1:]), values.dtype)
+    padded[: len(values)] = values
+    return padded

@@ -1,0 +1,67 @@
+"""The real-library protocol: part of a library stays, and the rest are drafts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from refscout.catalog.names import is_venue
+from refscout.console import progress_bars
+from refscout.library import read_library
+from refscout.paper import Paper
+from refscout.service.venue_index import VenueIndex
+from refscout.service.workspace import Workspace
+from refscout.settings.library import LibrarySettings
+from refscout.suggest.views import Views
+from refscout.text import paper_text, term_ids, title_key
+from refscout_training.data.venues import Article
+from refscout_training.evaluate.encoding import library_snapshot
+
+_SHORTEST_ABSTRACT = 200
+_AT_ONCE = 256
+
+
+@dataclass(frozen=True)
+class Split:
+    name: str
+    library: list[Paper]
+    drafts: list[Paper]  # rankers get their title and abstract only
+
+
+def split_library(path: Path, kinds: Sequence[str], seed: int = 0) -> Split:
+    """Papers of these kinds with an abstract, one per title. A random quarter are drafts."""
+    by_title = {
+        title_key(paper.title): replace(paper, keywords=(), tags=())
+        for paper in reversed(read_library(path, LibrarySettings()).papers)
+        if paper.kind in kinds
+        and len(paper.abstract) > _SHORTEST_ABSTRACT
+        and is_venue(paper.venue)
+    }
+    papers = [by_title[title] for title in sorted(by_title)]
+    papers = [papers[row] for row in np.random.default_rng(seed).permutation(len(papers))]
+    cut = len(papers) * 3 // 4
+    return Split(path.stem, papers[:cut], papers[cut:])
+
+
+def index_of(papers: Sequence[Paper], workspace: Workspace) -> VenueIndex:
+    return VenueIndex(workspace, library_snapshot(papers, workspace))
+
+
+def as_drafts(papers: Sequence[Paper], index: VenueIndex) -> Iterator[tuple[np.ndarray, Views]]:
+    """Each paper's terms and views, as the service makes them."""
+    with progress_bars() as bars:
+        for start in bars.track(range(0, len(papers), _AT_ONCE), description="Ranking"):
+            batch = papers[start : start + _AT_ONCE]
+            texts = [paper_text(p.title, p.abstract, ", ".join(p.keywords)) for p in batch]
+            ids = [term_ids(text) for text in texts]
+            words, nothing = index.snapshot.space.transform(ids), np.zeros((len(ids), 0))
+            views = Views(words, *index.models.encode(texts), nothing)
+            yield from ((ids[row], views[row : row + 1]) for row in range(len(ids)))
+
+
+def as_papers(articles: Sequence[Article]) -> list[Paper]:
+    return [
+        Paper(title=a.title, abstract=a.abstract, keywords=a.keywords, venue=a.venue)
+        for a in articles
+    ]

@@ -8,14 +8,16 @@ import typer
 from rich.table import Table
 
 from refscout.console import stderr, stdout
+from refscout.errors import InputError, NotFoundError
 from refscout_training.commands import evaluate
 from refscout_training.commands.rhcnn import RESULT
 from refscout_training.runs.options import Device
 
 if TYPE_CHECKING:
-    from refscout_training.evaluate.citeulike import Results
+    from refscout_training.evaluate.citeulike_recall import Results
 
 _CUTOFF_OF = {"warm": 50, "cold": 50, "tags": 50, "related": 10}
+_MAX_ROWS = 50_000  # the ranker factorises a square matrix of this side, which takes 10 GB
 
 
 @evaluate.command("citeulike")
@@ -35,13 +37,19 @@ def evaluate_citeulike(
 
     from refscout_training.data.citeulike import load
     from refscout_training.data.citeulike_splits import everything
-    from refscout_training.evaluate.citeulike import evaluate_fold, mean_of
+    from refscout_training.evaluate.citeulike import evaluate_fold
+    from refscout_training.evaluate.citeulike_recall import mean_of
     from refscout_training.evaluate.citeulike_views import Views
     from refscout_training.rhcnn.teacher import sentence_vectors
     from refscout_training.runs.run import pick_device
 
     data, chosen = load(folder), pick_device(device)
     known = everything(data)
+    if max(len(data.texts), known.saves.shape[0] + len(known.tag_names)) > _MAX_ROWS:
+        raise InputError(
+            f"The ranker takes up to {_MAX_ROWS:,} articles, and as many users and tags together. "
+            "Score a sample of this set."
+        )
     torch.set_float32_matmul_precision("highest")  # the factorisations need it
     stderr.print(f"Encoding {len(data.texts):,} articles")
     views = Views.of(data, lambda texts: sentence_vectors(texts, encoder, chosen))
@@ -82,14 +90,12 @@ def plot_citeulike(
         list[str] | None, typer.Option("--method", help="Draw only these. Repeatable.")
     ] = None,
 ) -> None:
-    """Plot Recall@10 to 100 for warm start, cold start and tags."""
-    from refscout.errors import NotFoundError
-    from refscout_training.evaluate.citeulike_plot import Curves, plot, read_curves
+    """Plot Recall@10 to 100 and tabulate Recall@50. Runs of one model are averaged as folds."""
+    from refscout_training.evaluate.citeulike_plot import plot, read_curves
+    from refscout_training.evaluate.citeulike_recall import mean_of
 
-    curves: Curves = {}
-    for path in results:
-        for method, tasks in read_curves(path / RESULT if path.is_dir() else path).items():
-            curves.setdefault(method, {}).update(tasks)
+    curves = mean_of([read_curves(p / RESULT if p.is_dir() else p) for p in results])
     if unknown := set(methods or []) - set(curves):
         raise NotFoundError(f"No result is named {min(unknown)}. They are: {'; '.join(curves)}.")
     plot({method: curves[method] for method in methods or curves}, out)
+    _print_table(curves)

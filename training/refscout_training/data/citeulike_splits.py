@@ -39,6 +39,8 @@ class Split:
 
 def everything(data: CiteULike) -> Known:
     common = np.flatnonzero(data.tags.sum(axis=1) >= MIN_TAG_USES)
+    if not len(common):
+        raise InputError(f"No tag or keyword is on {MIN_TAG_USES} articles. Use a larger data set.")
     names = [data.tag_names[row] for row in common]
     return Known(data.saves, data.tags[common], names, np.arange(len(data.texts)))
 

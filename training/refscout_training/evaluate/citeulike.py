@@ -10,7 +10,7 @@ from torch import Tensor
 from refscout_training.data.citeulike_splits import Indices, Known, Split, hold_out
 from refscout_training.evaluate.citeulike_blend import Blend, Shortlists
 from refscout_training.evaluate.citeulike_cold import ColdSignals
-from refscout_training.evaluate.citeulike_recall import Curve, article_recall, recall
+from refscout_training.evaluate.citeulike_recall import Curve, Results, article_recall, recall
 from refscout_training.evaluate.citeulike_views import Signals, Views
 from refscout_training.evaluate.citeulike_warm import warm_signals
 
@@ -25,7 +25,6 @@ BASELINES = (
     "Kernel ridge",
     "The same, plus like-minded users' scores",
 )
-Results = dict[str, dict[str, Curve]]  # method -> task -> curve
 
 
 def signals_by_task(
@@ -88,13 +87,3 @@ def _related(views: Views, articles: Indices) -> Iterator[tuple[str, Curve]]:
     for method, scores in methods.items():
         scores[np.arange(len(articles)), articles] = -torch.inf
         yield method, recall(scores, views.citations[articles])
-
-
-def mean_of(folds: list[Results]) -> Results:
-    return {
-        method: {
-            task: {m: float(np.mean([fold[method][task][m] for fold in folds])) for m in curve}
-            for task, curve in tasks.items()
-        }
-        for method, tasks in folds[0].items()
-    }

@@ -9,6 +9,7 @@ from refscout_training.data.citeulike_splits import Split
 
 CUTOFFS = tuple(range(10, 101, 10))
 Curve = dict[int, float]  # M -> Recall@M in per cent
+Results = dict[str, dict[str, Curve]]  # method -> task -> curve
 
 
 def sent(array: np.ndarray, device: torch.device) -> Tensor:
@@ -45,3 +46,13 @@ def article_recall(scores: Tensor, split: Split) -> Curve:
 def tag_recall(scores: Tensor, split: Split) -> Curve:
     """For scores of tags x candidates."""
     return recall(scores.T, split.held_tags.T)
+
+
+def mean_of(folds: list[Results]) -> Results:
+    """Each method's curve for each task, averaged over the folds that have one."""
+    means: Results = {}
+    for method, task in dict.fromkeys((m, t) for fold in folds for m in fold for t in fold[m]):
+        curves = [fold[method][task] for fold in folds if task in fold.get(method, {})]
+        mean = {m: round(float(np.mean([curve[m] for curve in curves])), 3) for m in CUTOFFS}
+        means.setdefault(method, {})[task] = mean
+    return means

@@ -20,8 +20,8 @@ def citeulike_task(folders: list[Path], start: Start | None, fold: int) -> Task:
     sets = [citeulike.load(folder) for folder in folders]
     data = sets[0] if len(sets) == 1 else citeulike.merge(sets)
     known = everything(data)
-    if not known.tag_names or not known.saves.nnz:
-        raise InputError("This set has no saves, or no tag on ten articles. Use a larger one.")
+    if not known.saves.nnz:
+        raise InputError(f"{folders[0] / 'users.dat'} lists no saves. Get the file again.")
     name = f"CiteULike ({len(data.texts):,} articles, {data.saves.nnz:,} saves)"
     if start is None:
         return Task(name, data.texts, known, None, None)
@@ -46,8 +46,6 @@ def keyword_task(folder: Path) -> Task:
         sparse.csr_array((len(papers), len(papers)), dtype=np.float32),
     )
     known = everything(data)
-    if not known.tag_names:
-        raise InputError(f"No keyword in {folder} is on ten papers. Use a larger corpus.")
     _, valid_rows, test_rows = np.split(np.arange(len(papers)), np.cumsum([*map(len, parts)])[:2])
     test = without_articles(known, test_rows)
     validation = without_articles(test.known, valid_rows)

@@ -112,8 +112,8 @@ class Services:
 def mock_services(home, monkeypatch):
     """Start both, point the settings at them, and take the waiting out of the clients."""
     monkeypatch.setattr(http, "RETRY_WAITS", (0,))
-    monkeypatch.setattr(openalex_api._PACE, "seconds", 0)
-    monkeypatch.setattr(doaj._PACE, "seconds", 0)
+    monkeypatch.setattr(openalex_api, "_PACE", http.Pace(0))
+    monkeypatch.setattr(doaj, "_PACE", http.Pace(0))
     services = Services()
     with services.openalex, services.doaj:
         urls = {

@@ -44,7 +44,8 @@ def parts(draft):
         r"\title{TTT}\begin{document}\begin{abstract}AAA\end{abstract}"
         "\n{\\bf Key words}: coral reefs $\\cdot$ bleaching\n\nNo.",
         r"\newcommand{\net}{Reef\textsc{Net}\xspace}\def\of{of \net}"
-        r"\newcommand{\ann}[1]{\textcolor{red}{[Ann: #1]}}\newcommand{\new}[1]{\textcolor{blue}{#1}}"
+        r"\newcommand{\ann}[1]{\textcolor{red}{[Ann: #1]}}"
+        r"\newcommand{\new}[1]{\textcolor{blue}{#1}}"
         r"\newcommand{\keywords}[1]{\textbf{Keywords:} #1}"
         "%\\title{An old one}\n\\title{Café corals: a study \\of}"
         r"\iffalse\begin{abstract}Old \ifx a\fi one.\end{abstract}\fi"
@@ -63,7 +64,8 @@ def test_templates(template):
 def test_a_draft_in_several_files(tmp_path, encoding, newline):
     (tmp_path / "sections").mkdir()
     files = {
-        "main.tex": f"\\input macros\n\\title{{{TITLE}}}\n%\\input{{old}}\n\\input{{sections/abstract}}\\input{{gone}}",
+        "main.tex": f"\\input macros\n\\title{{{TITLE}}}\n%\\input{{old}}\n"
+        "\\input{sections/abstract}\\input{gone}",
         "macros.tex": "\\newcommand{\\years}{years}\\input{main}",
         "old.tex": "\\begin{abstract}Old.\\end{abstract}",
         "sections/abstract.tex": latex("\\begin{abstract}AAA\\end{abstract}").replace(

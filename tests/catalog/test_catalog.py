@@ -110,7 +110,7 @@ def test_a_field_pauses_at_the_end_of_the_budget_and_goes_on(services):
     command = ("catalog", "fetch", "--field", "oceanography", "--papers", 3)
     services.credits = 4  # two to find the field, one for its venues, one for papers
     assert "budget for today is spent" in refscout(*command).error
-    assert sorted(venue["papers"] for venue in listed().values()) == [0, 0, 3]
+    assert list(listed()) == [REEF_JOURNAL]
     assert services.overdrawn == 0
     services.credits = 5
     assert refscout(*command).code == 0

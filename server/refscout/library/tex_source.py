@@ -23,7 +23,9 @@ _DEFINITION = re.compile(
 )
 _MACRO = re.compile(r"\\([a-zA-Z]+)")
 # Templates define these themselves, and they mark what is being looked for.
-_KEPT = re.compile(r"(?i)(?:icml)?title|abstract|keywords?|(?:sub)?section|sep|and|thanks|todo")
+_KEPT = re.compile(
+    r"(?i)(?:icml)?title|abstract|keywords?|(?:sub)?section|begin|end|sep|and|thanks|todo"
+)
 # A co-author's remark: \newcommand{\ann}[1]{\textcolor{red}{[Ann: #1]}}.
 _REMARK = re.compile(r"\\todo\b|\\marginpar|\[[^\[\]]*#1[^\[\]]*\]\s*\}|\w:[\s}~]*#1")
 

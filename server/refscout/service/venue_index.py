@@ -11,7 +11,7 @@ from refscout.catalog.directory import NONE, Directory, Mention
 from refscout.catalog.records import Record, Sample, VenueFacts
 from refscout.errors import LibraryError, NotFoundError, NotReadyError
 from refscout.identity import PaperIndex, copy_groups
-from refscout.library.contents import Contents, EmptyLibraryError
+from refscout.library.contents import Contents
 from refscout.paper import Paper
 from refscout.service.live import LiveWorkspace
 from refscout.service.snapshot import Memo, Snapshot
@@ -74,8 +74,9 @@ class VenueIndex(VenueList):
     ) -> None:
         super().__init__(models, records, snapshot.papers)
         self.models, self.snapshot = models, snapshot
-        self._groups = np.array(copy_groups(snapshot.papers), dtype=np.intp)
-        self._copies = PaperIndex(snapshot.papers)
+        groups = snapshot.memo(copy_groups, lambda: copy_groups(snapshot.papers))
+        self._groups = np.array(groups, dtype=np.intp)
+        self._copies = snapshot.memo(PaperIndex, lambda: PaperIndex(snapshot.papers))
         self._by_text: dict[str, list[int]] = defaultdict(list)
         for row, paper in enumerate(snapshot.papers):
             for mark in _text_marks(paper):
@@ -167,10 +168,11 @@ class VenueService:
         workspace = self._workspace
         try:
             return bool(workspace.library_paths() and workspace.contents().papers)
-        except (LibraryError, NotReadyError) as error:
-            if isinstance(workspace, LiveWorkspace) or isinstance(error, EmptyLibraryError):
-                return False
-            raise
+        except (LibraryError, NotReadyError):
+            if not isinstance(workspace, LiveWorkspace):
+                for path in workspace.library_paths():  # raises unless they are merely empty
+                    workspace.indexer.read(path, workspace.settings.library)
+            return False
 
     def _nothing(self) -> Snapshot:
         return self._workspace.indexer.snapshot(Contents(), self._workspace.models)

@@ -76,11 +76,13 @@ class Client:
         pace: Pace,
         token: str = "",
         stop: threading.Event | None = None,
+        retry: bool = True,
     ) -> None:
         """`token` goes in a header, never in an address, where logs and messages would show it."""
         self.service = service
         self._base_url = base_url.rstrip("/")
         self._pace = pace
+        self._retry = retry
         self._stop = stop or threading.Event()
         headers = {"User-Agent": f"refscout/{__version__}"}
         if token:
@@ -105,7 +107,7 @@ class Client:
     ) -> Reply:
         """A reply with the status 200, or with one that is allowed, such as 404."""
         url = httpx.URL(self._base_url + path, params=params)
-        for pause in (*RETRY_WAITS, None):
+        for pause in (*(RETRY_WAITS if self._retry else ()), None):
             try:
                 reply = self._follow(url)
             except httpx.HTTPError as error:

@@ -94,9 +94,11 @@ def abstract_of(inverted_index: dict[str, list[int]] | None) -> str:
 
 
 class OpenAlex:
-    def __init__(self, settings: ServiceSettings, stop: threading.Event | None = None) -> None:
+    def __init__(
+        self, settings: ServiceSettings, stop: threading.Event | None = None, retry: bool = True
+    ) -> None:
         key = settings.openalex_key.get_secret_value()
-        self._client = Client("OpenAlex", settings.openalex_url, _PACE, key, stop)
+        self._client = Client("OpenAlex", settings.openalex_url, _PACE, key, stop, retry)
         self._last: Reply | None = None
 
     def __enter__(self) -> Self:

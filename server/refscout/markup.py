@@ -65,24 +65,26 @@ _ESCAPES = {"\\": " ", ",": " ", ";": " ", ":": " ", " ": " ", "\n": " "} | dict
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "{": "", "}": ""}
 
 _ARGUMENT = r"\{(?:[^{}]|\{[^{}]{0,300}+\}){0,300}+\}"
+# Starting with one set of characters lets the engine skip plain text several times faster.
 _TEX = re.compile(
-    r"(?=[\\{}~`'^_-])(?:"
-    r"\\(?P<accent>[`'^~=.\"]|[urHvdckb](?![a-zA-Z]))\s?"
+    r"[\\{}~`'^_-](?:(?<=\\)(?:"
+    r"(?P<accent>[`'^~=.\"]|[urHvdckb](?![a-zA-Z]))\s?"
     r"(?P<open>\{{1,2})?(?P<letter>\\[ij](?![a-zA-Z])\ ?|[^\W\d_])(?(open)\}?)"
-    r"|\\(?:url|path|nolinkurl)\{(?P<verbatim>[^{}]*+)\}"
-    r"|\\(?:noopsort|label|cite[pt]?|href|begin|end|[hv]space\*?|(?:text)?color|usepackage"
+    r"|(?:url|path|nolinkurl)\{(?P<verbatim>[^{}]*+)\}"
+    r"|(?:noopsort|label|cite[pt]?|href|begin|end|[hv]space\*?|(?:text)?color|usepackage"
     rf"|documentclass|selectlanguage|foreignlanguage)(?:\[[^\[\]]*+\])?{_ARGUMENT}"
-    rf"|\\[dt]?frac\s?(?P<over>{_ARGUMENT})(?P<under>{_ARGUMENT})"
-    r"|\\(?P<macro>[a-zA-Z]++)(?:(?P<empty>\{\})|(?=(?P<argument>\{))|(?P<space>\s++))?"
-    r"|\\(?P<escaped>.)(?:\{\})?"
-    r"|(?P<tie>(?<=[^\s(/=~<>\[])~(?!\s))|---?|``|''|[{}]|(?P<script>[_^]))",
+    rf"|[dt]?frac\s?(?P<over>{_ARGUMENT})(?P<under>{_ARGUMENT})"
+    r"|(?P<macro>[a-zA-Z]++)(?:(?P<empty>\{\})|(?=(?P<argument>\{))|(?P<space>\s++))?"
+    r"|(?P<escaped>.)(?:\{\})?"
+    r")|(?<=[^\s(/=~<>\[](?P<tie>~))(?!\s)|(?<=(?P<script>[_^]))"
+    r"|(?<=-)--?|(?<=`)`|(?<=')'|(?<=[{}]))",
     re.DOTALL,
 )
 _DEGREES = re.compile(r"\^(?:\\circ(?![a-z])|\{\\circ\})")
 # ScienceDirect escapes the braces that protect an acronym.
 _PROTECTED_WORD = re.compile(r"\\\{([A-Z][A-Z0-9][\w-]*+|[–—])\\\}")
 _DOLLARS = re.compile(r"\\.|\$\$?", re.DOTALL)
-_HAS_TEX = re.compile(r"[\\{}$~]|--|``")
+_HAS_TEX = re.compile(r"\\|\{|\}|\$|~|--|``")
 _SURELY_TEX = re.compile(r"\\(?:text[a-z]{2}|emph|math[a-z]+|url)\{|\$(?:[^$\\]{0,40}\\[a-z]|[_^])")
 _PRICE = re.compile(r"\s?\.?\d")
 _FORMULA = re.compile(r"[_^=]|\\[a-zA-Z]")

@@ -139,7 +139,7 @@ def _paper(
 
 
 def _prose(latex: str) -> str:
-    text = plain_text(latex)
+    text = latex and plain_text(latex)
     # Zotero escapes the LaTeX that an arXiv abstract came with, so it is only now in the open.
     return field_text(text) if "\\$" in latex or "backslash" in latex else text
 

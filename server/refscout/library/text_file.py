@@ -8,7 +8,7 @@ import charset_normalizer
 from refscout.errors import LibraryError
 from refscout.library.contents import Contents, Problem
 from refscout.library.keys import with_unique_keys
-from refscout.library.limits import MAX_FILE_BYTES
+from refscout.library.limits import MAX_FILE_BYTES, check_count
 from refscout.library.reuse import Reuse
 from refscout.settings.library import LibrarySettings
 
@@ -18,6 +18,7 @@ _FIRST_ENTRY = re.compile(
     r"|@[a-zA-Z]++\{[^\s,{}]*+,\s*+[\w-]++\s*+=",
     re.MULTILINE,
 )
+_ENTRY_LINE = re.compile(rb"\n(?:@(?!(?i:string|comment|preamble))[a-zA-Z]++\{|TY  - )")
 _ONLY_COMMENTS = re.compile(r"(?:\s++|%(?!0 ).*+)*+")  # "%0 " starts EndNote's own format
 _BINARY = (b"%PDF", b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff")
 # What UTF-8's accented letters and punctuation look like when read as Windows-1252.
@@ -70,6 +71,8 @@ def _text_of(file: Path) -> tuple[str, str]:
     data = file.read_bytes()
     if data.startswith(_BINARY):
         raise _wrong_kind(file)
+    # As text, such a file may take four times the memory, so it is refused before that.
+    check_count(_ENTRY_LINE.finditer(data), file)
     match = decode(data)
     if match is None:
         raise LibraryError(

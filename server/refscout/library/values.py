@@ -46,8 +46,8 @@ def distinct(names: Iterable[str]) -> tuple[str, ...]:
 def identified(paper: Paper, note: str = "", eprint: str = "") -> Paper:
     """Find the DOI and the arXiv id in whichever field they were put, and recognise preprints."""
     doi = normal_doi(paper.doi)
-    found = _DOI_IN_NOTE.search(paper.url) or _DOI_IN_NOTE.search(note)
-    if found and not doi.startswith("10."):  # none, or only a short one
+    lacking = not doi.startswith("10.")  # none, or only a short one
+    if lacking and (found := _DOI_IN_NOTE.search(paper.url) or _DOI_IN_NOTE.search(note)):
         doi = normal_doi(found[1] or "https://" + found[2]) or doi
     places = (place for place in (doi, paper.url, paper.venue, note) if "rxiv" in place.lower())
     arxiv_id = next(filter(None, map(normal_arxiv_id, (eprint, *places))), "")
@@ -55,4 +55,6 @@ def identified(paper: Paper, note: str = "", eprint: str = "") -> Paper:
     unpublished = arxiv_id and not paper.venue and kind in ("journal", "other")
     if unpublished or _PREPRINT_SERVER.match(paper.venue):
         kind = "preprint"
+    if (doi, arxiv_id, kind) == (paper.doi, paper.arxiv_id, paper.kind):
+        return paper
     return replace(paper, doi=doi, arxiv_id=arxiv_id, kind=kind)

@@ -1,0 +1,115 @@
+"""The record of applied, accepted and rejected tags. It is the user's data, not a cache."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from sqlite_utils import Database
+
+from refscout.paper import Paper
+from refscout.store.database import DatabaseFile
+from refscout.store.records import dump_paper, load_paper
+from refscout.suggest.tags.vocabulary import Label, LabelKind, mark
+
+FILE = "tags.sqlite"
+
+Verdict = Literal["applied", "accepted", "rejected"]
+
+_COLUMNS = ("paper", "kind", "label", "verdict", "time", "batch", "undone", "seen_in")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What happened last to one label on one paper."""
+
+    paper: Paper  # as `identity` gives it
+    kind: LabelKind
+    label: Label
+    verdict: Verdict
+    time: str
+    batch: str = ""
+    undone: bool = False
+    seen_in: str = ""  # the library in which the paper had the label at the last look
+
+    @property
+    def mark(self) -> Label:
+        return mark(self.label, self.kind)
+
+    @property
+    def id(self) -> str:
+        return json.dumps([self.paper.library, self.paper.key, self.paper.title, *self.mark])
+
+
+def identity(paper: Paper) -> Paper:
+    """Enough of a paper to know it again under another key."""
+    return Paper(
+        key=paper.key,
+        library=paper.library,
+        title=paper.title,
+        authors=paper.authors[:3],
+        year=paper.year,
+        doi=paper.doi,
+        arxiv_id=paper.arxiv_id,
+    )
+
+
+def _create(database: Database) -> None:
+    columns = {name: bool if name == "undone" else str for name in ("id", *_COLUMNS)}
+    database.table("entries").create(columns, pk="id")
+    database.table("revision").create({"number": int})
+    database.execute("INSERT INTO revision VALUES (0)")
+
+
+class TagRecord:
+    def __init__(self, home: Path) -> None:
+        self._file = DatabaseFile(home / FILE, [_create])
+
+    def revision(self) -> int:
+        """Grows with every change, by any process."""
+        if not self._file.path.exists():
+            return 0
+        with self._file.reading() as database:
+            return database.execute("SELECT number FROM revision").fetchone()[0]
+
+    def entries(self) -> list[Entry]:
+        """Oldest first."""
+        if not self._file.path.exists():
+            return []
+        load = cache(load_paper)
+        query = f"SELECT {', '.join(_COLUMNS)} FROM entries ORDER BY time, rowid"
+        with self._file.reading() as database:
+            return [
+                Entry(
+                    load(paper),
+                    kind,
+                    tuple(json.loads(label)),
+                    verdict,
+                    time,
+                    batch,
+                    bool(undone),
+                    seen,
+                )
+                for paper, kind, label, verdict, time, batch, undone, seen in database.execute(
+                    query
+                )
+            ]
+
+    def change(self, save: Iterable[Entry] = (), drop: Iterable[Entry] = ()) -> None:
+        """Drop and then save, all or nothing. An entry replaces one for its paper and label."""
+        rows = [
+            (
+                *(entry.id, dump_paper(entry.paper), entry.kind, json.dumps(entry.label)),
+                *(entry.verdict, entry.time, entry.batch, entry.undone, entry.seen_in),
+            )
+            for entry in save
+        ]
+        ids = [(entry.id,) for entry in drop]
+        if not (rows or ids):
+            return
+        with self._file.writing() as database:
+            database.conn.executemany("DELETE FROM entries WHERE id = ?", ids)
+            database.conn.executemany(f"REPLACE INTO entries VALUES (?{', ?' * 8})", rows)
+            database.execute("UPDATE revision SET number = number + 1")

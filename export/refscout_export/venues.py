@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from refscout_training.runs.checkpoints import load_tensors
 from refscout_training.simcpsr.catalogue import CATALOGUE
 from refscout_training.simcpsr.words import WORDS, choose_vocabulary
 
+_MOST_VENUES = 2**16
 _SCOPE_VOCABULARY = 60_000
 _TERMS_OF_A_SCOPE = 64
 
@@ -28,21 +30,21 @@ def export_venues(run: Path, pack: Path, training_data: str) -> Part:
         raise InputError(f"{run} has no word model. Run `refscout-train train venue-words` first.")
     words, words_about = load_tensors(run / WORDS)
     venues = about["venues"]
-    if words_about["venues"] != [venue["name"] for venue in venues if venue["papers"]]:
+    if len(venues) > _MOST_VENUES:
+        raise InputError(f"A pack holds at most {_MOST_VENUES:,} venues. Train on fewer.")
+    if words_about["venues"] != [venue["name"] for venue in venues[: about["trained"]]]:
         raise InputError(f"The two models in {run} know other venues. Train both on one corpus.")
 
     arrays = _packed("words", {name: tensor.numpy() for name, tensor in words.items()})
     arrays |= _packed("scope_words", _scope_words(venues))
     for name, tensor in tensors.items():
-        if name.startswith("near."):
-            continue
         arrays[name] = tensor.numpy()
-        if tensor.ndim == 2:
+        if tensor.ndim == 2 and name != "projection":
             arrays[name], arrays[name + SCALE] = to_int8(tensor.numpy(), axis=1, limit=31)
     rows = [
-        {key: venue[key] for key in ("name", "issn", "type", "field", "papers")}
-        | {"has_scope": bool(venue["scope"])}
-        for venue in venues
+        {key: venue[key] for key in ("name", "issn", "type", "field")}
+        | {"papers": papers, "has_scope": bool(venue["scope"])}
+        for venue, papers in zip_longest(venues, words_about["papers"], fillvalue=0)
     ]
     with tempfile.TemporaryDirectory() as scratch:
         files = [Path(scratch) / NAMES, Path(scratch) / ARRAYS]
@@ -75,8 +77,13 @@ def _scope_words(venues: list[dict[str, Any]]) -> dict[str, np.ndarray]:
 
 def _packed(name: str, words: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     """A matrix of terms by venues, in a form that compresses well."""
-    arrays = dict(words)
+    arrays = dict[str, Any](words)
     arrays["gaps"] = np.diff(arrays.pop("terms"), prepend=0).astype(np.uint32)
-    arrays["venues"] = words["venues"].astype(np.min_scalar_type(words["venues"].max(initial=0)))
-    arrays["weights"], arrays["weights" + SCALE] = to_int8(words["weights"], axis=0)
+    # Differences wrap around at 16 bits. Their low and high bytes compress better apart.
+    steps = np.diff(words["venues"].astype(np.uint16), prepend=np.uint16(0))
+    arrays["venues"] = np.stack([steps & 255, steps >> 8]).astype(np.uint8)
+    # Pruning has erred by up to the smallest weight, so finer steps than that would be wasted.
+    sizes = np.abs(words["weights"].astype(np.float32))
+    step = np.float32(max(sizes.min(), sizes.max() / 127) if sizes.any() else 1)
+    arrays["weights"], arrays["step"] = np.round(words["weights"] / step).astype(np.int8), step
     return {f"{name}.{key}": array for key, array in arrays.items()}

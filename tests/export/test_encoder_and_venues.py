@@ -63,9 +63,9 @@ def test_another_encoder_has_no_venue_vector_and_is_refused_for_venues(run, pack
 
 def test_both_venue_models_survive_the_pack(pack):
     model, texts = load_venue_model(Pack.open(pack)), list(TOPICS.values())
-    by_words = model.vocabulary.weigh([term_ids(text) for text in texts]) @ model.word_weights
+    by_words = np.array([model.words.scores(term_ids(text)) for text in texts])
     by_head = model.head.logits(Transformer(Pack.open(pack)).encode(texts)["venue"])
-    for logits in (by_words.toarray(), by_head):
+    for logits in (by_words, by_head):
         assert [model.venues[row].name for row in logits.argmax(axis=1)] == list(TOPICS)
     assert (model.venues[-1].name, model.venues[-1].papers) == ("Volcano Letters", 0)
 

@@ -38,7 +38,7 @@ def last_records(run):
 def test_every_stage_learns(run):
     accuracy = {stage: record["acc@1"] for stage, record in last_records(run).items()}
     assert accuracy.pop("stage1") > 0.4
-    assert accuracy.keys() == {"stage2", "test", "catalogue", "words", "pruned-words"}
+    assert accuracy.keys() == {"stage2", "test", "catalogue", "words"}
     assert min(accuracy.values()) >= 0.9
 
 

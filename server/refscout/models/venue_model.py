@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from refscout.errors import ModelError
 from refscout.models.pack import Pack
 from refscout.suggest.venues_model import Head, KnownVenue, Profiles, VenueModel
-from refscout.suggest.venues_words import Vocabulary
+from refscout.suggest.venues_words import TermWeights, Vocabulary
 
 NAMES = "venues.json"
 ARRAYS = "venues.npz"
@@ -29,25 +29,27 @@ def load_venue_model(pack: Pack) -> VenueModel:
         def floats(name: str) -> np.ndarray:
             return stored[name].astype(np.float32) * stored.get(name + SCALE, np.float32(1))
 
-        def vocabulary(name: str) -> Vocabulary:
+        def term_weights(name: str, venues: int) -> TermWeights:
             terms = np.cumsum(stored[f"{name}.gaps"], dtype=np.uint32)
-            return Vocabulary(terms, floats(f"{name}.idf"))
-
-        def by_term(name: str, venues: int) -> csr_array:
             ends = np.concatenate([[0], np.cumsum(stored[f"{name}.counts"])]).astype(np.int32)
-            content = (floats(f"{name}.weights"), stored[f"{name}.venues"].astype(np.int32), ends)
-            return csr_array(content, shape=(len(ends) - 1, venues))
+            low, high = stored[f"{name}.venues"]
+            columns = np.cumsum(low + (high.astype(np.uint16) << 8), dtype=np.uint16)
+            content = (stored[f"{name}.weights"], columns.astype(np.int32), ends)
+            return TermWeights(
+                Vocabulary(terms, floats(f"{name}.idf")),
+                csr_array(content, shape=(len(terms), venues)),
+                float(stored[f"{name}.step"]),
+            )
 
         bias = floats("words.bias")
         return VenueModel(
             venues=[KnownVenue(**row | {"issn": tuple(row["issn"])}) for row in rows],
+            projection=floats("projection"),
             head=Head(*(floats(f"head.{field.name}") for field in fields(Head))),
-            vocabulary=vocabulary("words"),
-            word_weights=by_term("words", len(bias)),
+            words=term_weights("words", len(bias)),
             word_bias=bias,
             papers=Profiles(floats("papers.embedding"), floats("papers.venue")),
             scopes=Profiles(floats("scopes.embedding"), floats("scopes.venue")),
-            scope_vocabulary=vocabulary("scope_words"),
-            scope_terms=by_term("scope_words", len(rows)).T.tocsr(),
+            scope_words=term_weights("scope_words", len(rows)),
             withheld=tuple(config["withheld"]),
         )

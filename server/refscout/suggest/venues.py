@@ -100,6 +100,7 @@ class VenueFinder:
                 for v in (draft.embedding, draft.venue)
             )
         )
+        vectors = self.model.project(vectors)
         papers = self.pack.by_papers(ids, vectors)
         scopes = self.pack.by_scope(ids, vectors, papers)
         trained = np.arange(self.pack.trained)
@@ -138,15 +139,10 @@ class _Reasons:
     def __init__(
         self, finder: VenueFinder, spelt: dict[int, str], draft: Views, rows: np.ndarray
     ) -> None:
-        model, pack = finder.model, finder.pack
         self.finder, self.spelt = finder, list(spelt.values())
         self.ids = np.array(list(spelt), dtype=np.uint32)
-        columns, known = model.vocabulary.find(self.ids)
-        weights = model.word_weights[columns][:, rows.clip(max=pack.trained - 1)].toarray().T
-        self.by_papers = weights * (known * model.vocabulary.idf[columns])
-        self.by_papers[rows >= pack.trained] = 0
-        columns, known = model.scope_vocabulary.find(self.ids)
-        self.by_scope = pack.scope_terms[rows][:, columns].toarray() * known
+        self.by_papers = finder.model.words.support(self.ids, rows)
+        self.by_scope = finder.pack.scope_words.support(self.ids, rows)
         self.draft = draft
 
     def terms(self, place: int, papers: np.ndarray) -> list[str]:

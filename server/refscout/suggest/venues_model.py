@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from refscout.suggest.venues_words import Vocabulary
+from refscout.suggest.venues_words import TermWeights
 from refscout.suggest.views import unit_rows
 
 
@@ -45,12 +44,15 @@ class Head:
 @dataclass(frozen=True)
 class VenueModel:
     venues: list[KnownVenue]
+    projection: np.ndarray  # SimCPSR's stage 1, where it left the encoder frozen
     head: Head
-    vocabulary: Vocabulary
-    word_weights: csr_array  # [terms, venues with papers]
+    words: TermWeights  # the word model, for the venues with papers
     word_bias: np.ndarray
     papers: Profiles  # the mean of each venue's training papers
     scopes: Profiles  # of every venue's name and scope
-    scope_vocabulary: Vocabulary
-    scope_terms: csr_array  # [venues, terms]: the weightiest terms of each name and scope
+    scope_words: TermWeights  # the weightiest terms of every name and scope
     withheld: tuple[str, ...]  # venues whose papers the encoder never saw with their label
+
+    def project(self, vectors: Profiles) -> Profiles:
+        """The encoder's vectors, in the spaces of this model's own."""
+        return Profiles(vectors.embedding, unit_rows(vectors.venue @ self.projection.T))

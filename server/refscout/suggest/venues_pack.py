@@ -1,13 +1,14 @@
 """Evidence from the pack: of venues' training papers, and of their scopes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 from scipy.special import log_softmax, logsumexp, softmax
 
 from refscout.suggest.venues_model import Profiles, VenueModel
+from refscout.suggest.venues_words import TermWeights
 from refscout.suggest.views import unit_rows
 from refscout.text import term_ids, words
 
@@ -26,6 +27,10 @@ class OtherVenue:
     vectors: Profiles  # of `text`, one row
     papers: Profiles | None = None  # of sample papers, a row each
 
+    @property
+    def has_scope(self) -> bool:
+        return len(words(self.text)) >= _WORDS_IN_A_SCOPE
+
 
 class PackEvidence:
     def __init__(self, model: VenueModel, others: Sequence[OtherVenue], size: int) -> None:
@@ -36,7 +41,7 @@ class PackEvidence:
         self.scopes = Profiles(*(_padded(vectors, size) for vectors in model.scopes))
         for other in others:
             self._add(other)
-        self.scope_terms = self._scope_terms(others, size)
+        self.scope_words = _with_others(model.scope_words, others, size)
         self._log_papers = np.log([venue.papers for venue in model.venues[: self.trained]])
         # Some scopes are near everything. The venues' mean papers stand for "everything".
         background = model.papers.embedding[::4]
@@ -46,9 +51,8 @@ class PackEvidence:
     def by_papers(self, ids: np.ndarray, draft: Profiles) -> Features:
         """For the venues that have training papers."""
         model = self.model
-        logits = (model.vocabulary.weigh([ids]) @ model.word_weights).toarray()[0]
         return {
-            "words": log_softmax(logits + model.word_bias),
+            "words": log_softmax(model.words.scores(ids) + model.word_bias),
             "simcpsr": log_softmax(model.head.logits(draft.venue)),
             "mean_paper": model.papers.embedding @ draft.embedding,
             "mean_paper_venue": model.papers.venue @ draft.venue,
@@ -58,13 +62,12 @@ class PackEvidence:
     def by_scope(self, ids: np.ndarray, draft: Profiles, by_papers: Features) -> Features:
         """For every venue. One that has no scope text is known by its name."""
         scopes, size = self.scopes.embedding, len(self.has_scope)
-        weights = self.model.scope_vocabulary.weigh([ids]).toarray()[0]
         # Scopes resemble each other more than papers, so likely venues' scopes are a second query.
         likely = softmax((by_papers["words"] + by_papers["simcpsr"]) / 3)
         return {
             "scope": scopes @ draft.embedding,
             "scope_venue": self.scopes.venue @ draft.venue,
-            "scope_words": np.sqrt(self.scope_terms @ weights),
+            "scope_words": np.sqrt(self.scope_words.scores(ids)),
             "scope_of_likely": scopes @ (likely @ scopes[: self.trained]),
             "crowding": self._crowding,
             "has_scope": self.has_scope | self.sampled,
@@ -73,33 +76,25 @@ class PackEvidence:
         }
 
     def _add(self, other: OtherVenue) -> None:
-        described = len(words(other.text)) >= _WORDS_IN_A_SCOPE
-        for own, new, papers in zip(
-            self.scopes, other.vectors, other.papers or (None, None), strict=True
-        ):
-            if not new.size:  # the runtime is missing
-                continue
-            if described or not self.has_scope[other.row]:
+        if other.has_scope or not self.has_scope[other.row]:
+            for own, new in zip(self.scopes, self.model.project(other.vectors), strict=True):
                 own[other.row] = new[0]
-            if papers is not None and len(papers):
+        if other.papers is not None and len(other.papers.embedding):
+            self.sampled[other.row] = True
+            for own, papers in zip(self.scopes, self.model.project(other.papers), strict=True):
                 # A scope counts for about as much as three of the venue's papers.
                 own[other.row] = unit_rows(3 * own[other.row] + papers.sum(axis=0))
-                self.sampled[other.row] = True
-        self.has_scope[other.row] |= described
+        self.has_scope[other.row] |= other.has_scope
 
-    def _scope_terms(self, others: Sequence[OtherVenue], size: int) -> sparse.csr_array:
-        model = self.model
-        new = [
-            o
-            for o in others
-            if o.row >= len(model.venues) or len(words(o.text)) >= _WORDS_IN_A_SCOPE
-        ]
-        added = model.scope_vocabulary.weigh(
-            [np.zeros(0, np.uint32), *(term_ids(o.text) for o in new)]
-        )
-        source = np.minimum(np.arange(size), len(model.venues))  # the empty row, for a new venue
-        source[[other.row for other in new]] = len(model.venues) + 1 + np.arange(len(new))
-        return sparse.vstack([model.scope_terms, added], format="csr")[source]
+
+def _with_others(known: TermWeights, others: Sequence[OtherVenue], size: int) -> TermWeights:
+    count = known.steps.shape[1]
+    new = [other for other in others if other.row >= count or other.has_scope]
+    added = known.vocabulary.weigh([term_ids(text) for text in ("", *(o.text for o in new))])
+    source = np.minimum(np.arange(size), count)  # a new venue starts with the empty text
+    source[[other.row for other in new]] = count + 1 + np.arange(len(new))
+    both = sparse.hstack([known.steps, added.T / known.step], format="csr")
+    return replace(known, steps=both[:, source])
 
 
 def _padded(values: np.ndarray, size: int) -> np.ndarray:

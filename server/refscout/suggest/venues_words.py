@@ -30,3 +30,24 @@ class Vocabulary:
         ends = np.cumsum([len(row) for row in columns], dtype=np.int32)
         content = (np.concatenate(values), np.concatenate(columns), ends)
         return csr_array(content, shape=(len(texts), len(self.terms)))
+
+
+@dataclass(frozen=True)
+class TermWeights:
+    """Millions of weights, so they stay integers, and only a text's own rows are ever read."""
+
+    vocabulary: Vocabulary
+    steps: csr_array  # [terms, venues]
+    step: float
+
+    def scores(self, ids: NDArray[np.uint32]) -> np.ndarray:
+        """A text's TF-IDF vector times each venue's weights."""
+        text = self.vocabulary.weigh([ids])
+        return self.step * (text.data @ self.steps[text.indices])
+
+    def support(self, ids: NDArray[np.uint32], venues: np.ndarray) -> np.ndarray:
+        """[venues, ids]: what each term adds to each venue's score, up to one factor."""
+        rows, known = self.vocabulary.find(ids)
+        inside = venues < self.steps.shape[1]
+        weights = self.steps[rows][:, venues * inside].toarray().T
+        return weights * np.outer(inside, known * self.vocabulary.idf[rows])

@@ -69,9 +69,9 @@ def train_simcpsr(
 def train_venue_words(
     folder: Folder,
     out: Out,
-    terms: Annotated[int, typer.Option(min=1, help="Words and word pairs to read.")] = 300_000,
-    weights: Annotated[int, typer.Option(min=1, help="Weights left after pruning.")] = 3_000_000,
-    epochs: Annotated[int, typer.Option(min=1, help="Before pruning, and again after.")] = 8,
+    terms: Annotated[int, typer.Option(min=1, help="Words and word pairs to read.")] = 130_000,
+    weights: Annotated[int, typer.Option(min=1, help="Weights left after pruning.")] = 12_000_000,
+    epochs: Annotated[int, typer.Option(min=1, help="Passes over the papers.")] = 3,
     penalty: Annotated[float, typer.Option(min=0, help="On squared weights (1 / C).")] = 0.03,
     complete: Complete = False,
     per_venue: PerVenue = None,

@@ -132,10 +132,10 @@ def _without_withheld_papers(model: VenueModel) -> tuple[VenueModel, np.ndarray]
         model,
         venues=[model.venues[row] for row in order],
         head=replace(head, **outputs),
-        word_weights=model.word_weights[:, kept],
+        words=replace(model.words, steps=model.words.steps[:, kept]),
         word_bias=model.word_bias[kept],
         papers=Profiles(*(vectors[kept] for vectors in model.papers)),
         scopes=Profiles(*(vectors[order] for vectors in model.scopes)),
-        scope_terms=model.scope_terms[order],
+        scope_words=replace(model.scope_words, steps=model.scope_words.steps[:, order]),
     )
     return reduced, order

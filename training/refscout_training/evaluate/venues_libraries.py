@@ -8,9 +8,11 @@ import numpy as np
 
 from refscout.catalog.names import is_venue
 from refscout.console import progress_bars
+from refscout.errors import InputError
 from refscout.library import read_library
 from refscout.paper import Paper
 from refscout.service.venue_index import VenueIndex
+from refscout.service.venue_vectors import VenueModels
 from refscout.service.workspace import Workspace
 from refscout.settings.library import LibrarySettings
 from refscout.suggest.views import Views
@@ -19,12 +21,16 @@ from refscout_training.data.venues import Article
 from refscout_training.evaluate.encoding import library_snapshot
 
 _SHORTEST_ABSTRACT = 200
+_FEWEST_PAPERS = 20
 _AT_ONCE = 256
+
+
+class TooFewPapersError(InputError):
+    pass
 
 
 @dataclass(frozen=True)
 class Split:
-    name: str
     library: list[Paper]
     drafts: list[Paper]  # rankers get their title and abstract only
 
@@ -38,14 +44,22 @@ def split_library(path: Path, kinds: Sequence[str], seed: int = 0) -> Split:
         and len(paper.abstract) > _SHORTEST_ABSTRACT
         and is_venue(paper.venue)
     }
+    if len(by_title) < _FEWEST_PAPERS:
+        raise TooFewPapersError(
+            f"{path} has only {len(by_title)} {' or '.join(kinds)} papers with an abstract and a "
+            f"venue. Give a library that has {_FEWEST_PAPERS} or more."
+        )
     papers = [by_title[title] for title in sorted(by_title)]
     papers = [papers[row] for row in np.random.default_rng(seed).permutation(len(papers))]
     cut = len(papers) * 3 // 4
-    return Split(path.stem, papers[:cut], papers[cut:])
+    return Split(papers[:cut], papers[cut:])
 
 
 def index_of(papers: Sequence[Paper], workspace: Workspace) -> VenueIndex:
-    return VenueIndex(workspace, library_snapshot(papers, workspace))
+    """Of the pack's venues and these papers', without those that the user has added."""
+    apart = workspace.models.library_encoder is not workspace.models.venue_encoder
+    snapshot = library_snapshot(papers, workspace)
+    return VenueIndex(workspace.service(VenueModels), {}, snapshot, words_only=apart)
 
 
 def as_drafts(papers: Sequence[Paper], index: VenueIndex) -> Iterator[tuple[np.ndarray, Views]]:

@@ -36,7 +36,11 @@ class Config(BaseModel):
     stage2_rate: float = Field(5e-5, gt=0)
     stage2_seconds: float | None = None
     head_rate: float = Field(5e-5, gt=0)  # of the new layers in stage 2
-    head_epochs: int = Field(6, ge=1)  # of a head that is trained on cached vectors
+
+    # After the stages, the encoder's vectors are cached, and these are trained on them.
+    cached_tokens: int | None = Field(None, ge=8)  # read less of each text, to cache sooner
+    projection_epochs: int = Field(0, ge=0)  # stage 1 for an encoder that stays frozen
+    head_epochs: int = Field(6, ge=1)
 
     # The rest are additions, for an encoder that also serves tags, related papers and the feed.
     vary_text: bool = False  # drop parts of papers and scopes at random
@@ -63,16 +67,16 @@ PRESETS = {
     "paper": Config(),
     "cpu": _SMALL.model_copy(
         update={
-            "max_tokens": 96,
-            "stage1_epochs": 1,
-            "stage1_rate": 5e-5,
-            "stage2_epochs": 2,
-            "stage2_batch": 32,
-            "stage2_rate": 1e-4,
-            "teachers": (MINILM,),
+            "cleaning": "none",
+            "max_tokens": 256,
+            "stage1_epochs": 0,
+            "stage2_epochs": 0,
+            "cached_tokens": 112,
+            "projection_epochs": 6,
+            "withheld": 40,
         }
     ),
-    "shipped": _SMALL.model_copy(
+    "gpu": _SMALL.model_copy(
         update={
             "max_tokens": 160,
             "stage1_epochs": 1,

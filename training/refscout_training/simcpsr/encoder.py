@@ -103,7 +103,7 @@ class Encoder(nn.Module):
         return self(*(tensor.to(self.transformer.device) for tensor in tokens))
 
     @torch.no_grad()
-    def encode(self, texts: Sequence[str]) -> Vectors:
+    def encode(self, texts: Sequence[str], limit: int | None = None) -> Vectors:
         """Many texts without dropout, in batches of like length."""
         training = self.training
         self.eval()
@@ -113,7 +113,7 @@ class Encoder(nn.Module):
         batches = [order[start : start + size] for start in range(0, len(order), size)]
         found = torch.zeros(2, len(texts), self.width, device=device)
         with ThreadPoolExecutor(1) as ahead, progress_bars() as bars:
-            tokens = ahead.map(lambda rows: self.tokenize([texts[row] for row in rows]), batches)
+            tokens = ahead.map(lambda rows: self.tokenize([texts[r] for r in rows], limit), batches)
             for rows in bars.track(batches, description="Encoding"):
                 found[:, torch.from_numpy(rows)] = torch.stack(self.run(next(tokens)))
         self.train(training)

@@ -1,4 +1,4 @@
-"""Classifiers trained on a frozen encoder's cached vectors."""
+"""The two stages, trained on a frozen encoder's cached vectors."""
 
 import numpy as np
 import torch
@@ -12,7 +12,12 @@ from refscout_training.runs.run import seed_everything
 from refscout_training.simcpsr.config import Config
 from refscout_training.simcpsr.encoder import Encoder
 from refscout_training.simcpsr.examples import Examples
-from refscout_training.simcpsr.model import Classifier, mean_cross_entropy
+from refscout_training.simcpsr.model import (
+    UNLABELLED,
+    Classifier,
+    contrastive_loss,
+    mean_cross_entropy,
+)
 
 RANKS = (1, 3, 5, 10)
 _POOLED_PAPERS = 8
@@ -41,6 +46,32 @@ def scope_vectors(encoder: Encoder, examples: Examples) -> Tensor:
         texts += own
         labels += [label] * len(own)
     return pooled(encoder.encode(texts).venue, torch.tensor(labels), len(examples.venues))
+
+
+def fit_projection(papers: Tensor, scopes: Tensor, examples: Examples, seed: int) -> Tensor:
+    """Stage 1 for a frozen encoder: a linear map that brings papers near their venues' scopes."""
+    config, rng = examples.config, np.random.default_rng(seed)
+    labels = examples.labels[: len(papers)]
+    change = torch.zeros(papers.shape[1], papers.shape[1], device=papers.device, requires_grad=True)
+    identity = torch.eye(len(change), device=papers.device)
+    optimizer = torch.optim.AdamW([change], weight_decay=1.0)  # decays toward the identity
+    labelled = np.flatnonzero(labels != UNLABELLED)
+    batches = [
+        rows
+        for _ in range(config.projection_epochs)
+        for rows in np.array_split(rng.permutation(labelled), 1 + len(labelled) // 512)
+    ]
+    for step, rows in enumerate(batches):
+        venues, own = np.unique(labels[rows], return_inverse=True)
+        # Half of the time a paper stands in for the scope, which for many venues is only a name.
+        stand_ins = papers[[int(rng.choice(examples.papers_of[venue])) for venue in venues]]
+        targets = scopes[venues] if step % 2 else stand_ins
+        pair = (normalize(side @ (identity + change).T, dim=1) for side in (papers[rows], targets))
+        optimizer.param_groups[0]["lr"] = 1e-3 * warm_then_decay(step / len(batches))
+        contrastive_loss(*pair, torch.tensor(own).to(papers.device), config.temperature).backward()
+        optimizer.step()
+        optimizer.zero_grad()
+    return (identity + change).detach()
 
 
 def fit_head(

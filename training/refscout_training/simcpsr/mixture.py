@@ -1,23 +1,35 @@
 """Fitting the finder's weights: the likelihood of where real papers appeared."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from refscout.catalog.directory import Mention
+from refscout.errors import InputError
 from refscout.paper import Paper
 from refscout.service.workspace import Workspace
 from refscout.suggest.venues_mixture import Choice, Evidence, Weights
-from refscout_training.evaluate.venues_libraries import as_drafts, index_of
+from refscout_training.evaluate.venues_libraries import (
+    TooFewPapersError,
+    as_drafts,
+    index_of,
+    split_library,
+)
 
 _CANDIDATES = 240
 # Of a source's venues, the best by these are kept, and a sample stands for the rest.
 _SHORTLISTED_BY = {"papers": "words", "scope": "scope", "library": "ridge"}
 _NEVER = -1e4
 _PENALTY = 3e-4
+_FROM_A_LIBRARY = 700
+# Beside the real libraries' weight: corpus papers with no library, and with an unrelated one.
+_CORPUS_SHARE = 0.4
+_STRANGERS = 0.04
 
 
 @dataclass(frozen=True)
@@ -42,9 +54,29 @@ class Case:
         return cls(lists, evidence.summary)
 
 
-def library_cases(workspace: Workspace, library: Sequence[Paper], most: int) -> list[Case]:
+def collect_cases(
+    workspace: Workspace, valid: Sequence[Paper], libraries: Sequence[Path]
+) -> list[Case]:
+    real: list[Case] = []
+    beside: list[list[Paper]] = []
+    for path in libraries:
+        for kind in ("journal", "conference"):
+            with suppress(TooFewPapersError):
+                beside.append(split_library(path, [kind]).library)
+                real += _library_cases(workspace, beside[-1])
+    if not real or not valid:
+        raise InputError("This needs validation papers, and libraries with abstracts and venues.")
+    weight = sum(case.weight for case in real)
+    cases = [*real, *_outside_cases(workspace, [], valid, _CORPUS_SHARE * weight)]
+    for number, library in enumerate(beside):
+        strangers = valid[number :: 4 * len(beside)]
+        cases += _outside_cases(workspace, library, strangers, _STRANGERS * weight / len(beside))
+    return cases
+
+
+def _library_cases(workspace: Workspace, library: Sequence[Paper]) -> list[Case]:
     """Each paper as a draft: beside the rest of its library, beside a few of them, and alone."""
-    index, papers = index_of(library, workspace), library[:most]
+    index, papers = index_of(library, workspace), library[:_FROM_A_LIBRARY]
     finder, rng, cases = index.finder, np.random.default_rng(0), []
     for row, (ids, draft) in enumerate(as_drafts(papers, index)):
         copies = index.copies_of(papers[row], row)
@@ -57,7 +89,7 @@ def library_cases(workspace: Workspace, library: Sequence[Paper], most: int) -> 
     return cases
 
 
-def outside_cases(
+def _outside_cases(
     workspace: Workspace, library: Sequence[Paper], drafts: Sequence[Paper], weight: float
 ) -> Iterator[Case]:
     """Drafts that have nothing to do with the library, which may be empty."""

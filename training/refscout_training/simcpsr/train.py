@@ -90,7 +90,8 @@ def train_simcpsr(run: Run, corpus: Corpus, config: Config) -> bool:
     if not fit(run, _stage(run, Objective(encoder, None, examples, targets), corpus.valid)):
         return False
     with run.autocast():
-        scopes = scope_vectors(encoder, examples) if "S" in config.features else None
+        branch = "S" in config.features and config.stage2_epochs
+        scopes = scope_vectors(encoder, examples) if branch else None
     seed_everything(run.options.seed)
     venues = len(examples.venues)
     classifier = Classifier(encoder.width, config.hidden, venues, config.dropout, scopes)
@@ -136,7 +137,7 @@ def _stage(run: Run, objective: Objective, valid: list[Article]) -> Stage:
     if objective.classifier is not None:
         groups.append({"params": list(objective.classifier.parameters()), "lr": config.head_rate})
     # Stage 2 may be tried again with other settings on a finished stage 1.
-    later = ("stage2", "head") if name == "stage1" else ()
+    later = ("stage2", "cached", "projection", "head") if name == "stage1" else ()
     settings = {k: value for k, value in config.model_dump().items() if not k.startswith(later)}
     return Stage(
         name,

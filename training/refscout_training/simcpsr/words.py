@@ -68,16 +68,6 @@ class WordSoftmax(nn.Module):
         labels = torch.from_numpy(self.labels[rows]).to(self.weight.device)
         return mean_cross_entropy(self.logits(self.papers[rows]), labels)
 
-    @torch.no_grad()
-    def prune(self, count: int) -> None:
-        """Keep the weights that move the logits most, and hold the others at zero."""
-        use = np.bincount(self.papers.indices, minlength=len(self.weight)) ** 0.25
-        effect = self.weight.abs().mul_(torch.from_numpy(use).to(self.weight)[:, None])
-        sample = effect.flatten()[:: 1 + effect.numel() // 5_000_000 * 2].cpu().numpy()
-        kept = effect >= float(np.quantile(sample, max(0, 1 - count / effect.numel())))
-        self.weight *= kept
-        self.weight.register_hook(lambda gradient: gradient.mul_(kept))
-
 
 def train_words(
     run: Run, corpus: Corpus, terms: int, weights: int, epochs: int, penalty: float
@@ -98,32 +88,33 @@ def train_words(
     def batches(rng: np.random.Generator) -> list[NDArray[np.int64]]:
         return np.array_split(rng.permutation(count), -(-count // size))
 
-    settings = {"terms": terms, "weights": weights, "epochs": epochs, "penalty": penalty}
-    for name in ("words", "pruned-words"):
-        if name == "pruned-words":
-            model.prune(weights)
-        groups = [{"params": [model.weight], "weight_decay": penalty / count}]
-        groups.append({"params": [model.bias]})
-        # An epsilon well above the gradients of absent terms keeps Adam from magnifying them.
-        optimizer = torch.optim.Adam(groups, 0.2, eps=0.1 / count, fused=run.device.type == "cuda")
-        stage = Stage(name, model, optimizer, epochs, batches, settings | {"papers": count})
-        stage.rate, stage.clip, stage.validate = warm_then_decay, None, validate
-        if not fit(run, stage):
-            return False
-        optimizer.state.clear()  # twice the size of the model
-
+    groups = [{"params": [model.weight], "weight_decay": penalty / count}, {"params": [model.bias]}]
+    # An epsilon well above the gradients of absent terms keeps Adam from magnifying them.
+    optimizer = torch.optim.Adam(groups, 0.2, eps=0.1 / count, fused=True)
+    settings = {"terms": terms, "epochs": epochs, "penalty": penalty, "papers": count}
+    stage = Stage("words", model, optimizer, epochs, batches, settings, warm_then_decay, None)
+    stage.validate = validate
+    if not fit(run, stage):
+        return False
     if run.leads:
-        places = model.weight.detach().nonzero()
-        tensors = {
-            "terms": torch.from_numpy(vocabulary.terms.astype(np.int32)),
-            "idf": torch.from_numpy(vocabulary.idf).half(),
-            "counts": torch.bincount(places[:, 0], minlength=len(model.weight)).int(),
-            "venues": places[:, 1].short(),
-            "weights": model.weight[places[:, 0], places[:, 1]].half(),
-            "bias": model.bias,
-        }
-        save_tensors(run.folder / WORDS, tensors, {"venues": list(examples.label)})
+        about = {"venues": list(examples.label), "papers": list(map(len, examples.papers_of))}
+        tensors = pruned(vocabulary, model.weight.detach(), weights) | {"bias": model.bias}
+        save_tensors(run.folder / WORDS, tensors, about)
     return True
+
+
+def pruned(vocabulary: Vocabulary, weight: Tensor, count: int) -> dict[str, Tensor]:
+    """About `count` of the largest weights, term by term."""
+    sample = weight[:: 1 + weight.numel() // 5_000_000].abs().cpu().numpy()
+    least = float(np.quantile(sample, max(0, 1 - count / weight.numel())))
+    terms, venues = ((weight >= least) | (weight <= -least)).nonzero(as_tuple=True)
+    return {
+        "terms": torch.from_numpy(vocabulary.terms.astype(np.int32)),
+        "idf": torch.from_numpy(vocabulary.idf).half(),
+        "counts": torch.bincount(terms, minlength=len(weight)).int(),
+        "venues": venues.to(torch.uint16),
+        "weights": weight[terms, venues].half(),
+    }
 
 
 def all_term_ids(texts: Sequence[str]) -> list[NDArray[np.uint32]]:

@@ -70,7 +70,9 @@ _LAYOUT = re.compile(
     r"\\(?:LARGE|[hH]uge|centering|raggedright|(?:small|med|big)skip|hfill|linebreak|break|newblock"
     r"|newpage|sloppy|(?:double|single|onehalf)spacing)\b|\\\\\*?(?:\[[^\[\]]{0,20}\])?"
 )
-_ABSTRACT_LABEL = re.compile(r"^[#*\s]*(?:abstract|summary)\**(?:\s*[:.—–-]+\**|\s*$)", re.I | re.M)
+_ABSTRACT_LABEL = re.compile(
+    r"^[#* \t]*+(?:abstract|summary)\**+(?:[ \t]*+[:.—–-]+\**|[ \t]*+$)", re.I | re.M
+)
 
 
 def read_tex(path: Path) -> Paper:
@@ -93,7 +95,7 @@ def read_pasted(text: str) -> Paper:
 
 
 def _from_prose(text: str) -> Paper:
-    text, keywords = _split_keywords(text)
+    text, keywords = _split_keywords(text[:_LONGEST_PART])
     label = _ABSTRACT_LABEL.search(text)
     head, rest = (text[: label.start()], text[label.end() :]) if label else ("", text)
     first, _, others = (head if label else text).strip().partition("\n")
@@ -103,7 +105,7 @@ def _from_prose(text: str) -> Paper:
     elif not label:
         first = ""
     title = re.sub(r"(?i)^(?:#+|title\s*:)", "", first)
-    abstract = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", rest[:_LONGEST_PART])
+    abstract = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", rest)
     return Paper(title=field_text(title), abstract=field_text(abstract), keywords=keywords)
 
 

@@ -63,7 +63,7 @@ class Fetcher:
         source = self._source(record)
         today = date.today()
         if source and not source.kind:  # a repository
-            return replace(record, facts_done=today)
+            return replace(record, openalex_id="", facts_done=today)
         issns = tuple(
             dict.fromkeys([*record.issn, *find_issns(" ".join((source and source.issn) or ()))])
         )

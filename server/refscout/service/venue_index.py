@@ -82,7 +82,9 @@ class VenueIndex(VenueList):
             for mark in _text_marks(paper):
                 self._by_text[mark].append(row)
         library = _comparable(snapshot.views, words_only) if snapshot.papers else None
-        self.finder = VenueFinder(models.model, library, self._once_per_paper(), self._others())
+        self.finder = VenueFinder(
+            models.model, library, self._once_per_paper(), self._others(), snapshot.space
+        )
 
     def copies_of(self, paper: Paper, row: int) -> np.ndarray:
         """The library's rows that are this paper. Hiding one too many costs little."""

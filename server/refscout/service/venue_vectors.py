@@ -43,12 +43,14 @@ class VenueModels:
             if rows:
                 self._cache.save_vectors((f"{self._encoder.id}/{v}", k, d) for v, k, d in rows)
 
-        def stacked(view: str) -> np.ndarray:
-            width = getattr(self.model.scopes, view).shape[1]
+        def stacked(view: str, width: int) -> np.ndarray:
             data = b"".join(found[view].get(key) or bytes(2 * width) for key in hashes)
             return np.frombuffer(data, np.float16).astype(np.float32).reshape(len(texts), width)
 
-        return Profiles(stacked("embedding"), stacked("venue"))
+        return Profiles(
+            stacked("embedding", self.model.scopes.embedding.shape[1]),
+            stacked("venue", self.model.projection.shape[1]),
+        )
 
     def _encode(self, texts: list[tuple[bytes, str]]) -> list[tuple[str, bytes, bytes]]:
         try:

@@ -1,0 +1,41 @@
+"""Simple taggers to compare with. They use the vectors of the encoder in the settings."""
+
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.svm import LinearSVC
+
+from refscout.suggest.views import Views
+from refscout_training.data.tagging import TaggedLibrary
+
+KERNEL_RIDGE = "Kernel ridge"
+RIDGE = 0.5
+NEIGHBOURS = 10
+
+
+def baselines(library: TaggedLibrary, labels: list[str], views: Views) -> dict[str, np.ndarray]:
+    """Each method's scores, [test papers, labels]."""
+    train = [row for row, paper in enumerate(library.train) if paper.tags]
+    test = slice(len(library.train), None)
+    truth = np.array([[label in library.train[row].tags for label in labels] for row in train], "f")
+    texts = [f"{paper.title}. {paper.abstract}" for paper in library.papers]
+    words = TfidfVectorizer(
+        ngram_range=(1, 2), min_df=2, stop_words="english", sublinear_tf=True
+    ).fit_transform(texts)
+    cosines = views.embedding @ views.embedding[train].T
+    kernel = ((words @ words[train].T).toarray() + cosines**2) / 2
+    tenth = np.sort(cosines[test], axis=1)[:, -min(NEIGHBOURS, len(train)), None]
+
+    def svm(column: np.ndarray) -> np.ndarray:
+        if column.all() or not column.any():
+            return np.full(len(library.test), 20 * column[0] - 10)
+        model = LinearSVC(C=0.01, class_weight="balanced", random_state=0)
+        return model.fit(words[train], column).decision_function(words[test])
+
+    return {
+        "Most used labels": np.tile(truth.mean(axis=0), (len(library.test), 1)),
+        "Encoder, mean similarity": cosines[test] @ truth / np.maximum(truth.sum(axis=0), 1),
+        "TF-IDF and a linear SVM": np.column_stack([svm(column) for column in truth.T]),
+        "Encoder, ten neighbours": (cosines[test] * (cosines[test] >= tenth)) @ truth,
+        KERNEL_RIDGE: kernel[test]
+        @ np.linalg.solve(kernel[train] + RIDGE * np.eye(len(train)), truth),
+    }

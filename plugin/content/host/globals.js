@@ -6,6 +6,11 @@ export const Zotero = ChromeUtils.importESModule("chrome://zotero/content/zotero
 /** @type {import("../link/link.js").Timers} */
 export const timers = ChromeUtils.importESModule("resource://gre/modules/Timer.sys.mjs");
 
+/** @param {number} ms @returns {Promise<void>} */
+export function pause(ms) {
+  return new Promise((resolve) => timers.setTimeout(resolve, ms));
+}
+
 /** @param {string} path a file under content/ */
 export function contentURL(path) {
   return new URL(`../${path}`, import.meta.url).href;

@@ -114,12 +114,29 @@ export async function showItem(item) {
   window.focus();
 }
 
-/** The collection that is open in the library, if it is one. */
-export function currentCollection() {
+/**
+ * Where a new item goes: to what is open in the library, or else to My Library if that is read-only.
+ * @param {Zotero.Collection} [chosen] in place of what is open
+ * @returns {{libraryID: number, collections: number[], name: string}}
+ */
+export function currentTarget(chosen) {
   const pane = /** @type {any} */ (Zotero.getActiveZoteroPane());
-  // Zotero 10 can select several, and throws when asked for one.
-  const selected = pane?.getSelectedCollections?.() ?? [pane?.getSelectedCollection()];
-  return /** @type {Zotero.Collection | undefined} */ (selected[0] || undefined);
+  // Zotero 10 can select several rows, and throws when asked for one.
+  const row = pane?.getCollectionTreeRows
+    ? pane.getCollectionTreeRows()[0]
+    : pane?.getCollectionTreeRow();
+  const collection = chosen ?? (row?.type === "collection" ? row.ref : undefined);
+  const library = Zotero.Libraries.get((collection ?? row?.ref)?.libraryID ?? 0);
+  if (!library || !library.editable || library.libraryType === "feed") {
+    const { libraryID, name } = Zotero.Libraries.userLibrary;
+    return { libraryID, collections: [], name };
+  }
+  const into = collection && !collection.deleted ? collection : undefined;
+  return {
+    libraryID: library.libraryID,
+    collections: into ? [into.id] : [],
+    name: (into ?? library).name,
+  };
 }
 
 /**

@@ -59,6 +59,7 @@ export class Link {
   #restartAt = 0;
   #restartDelay = FIRST_RESTART_MS;
   #silences = 0;
+  #lastOutput = "";
 
   /** @param {System} system @param {string} version the plugin's @param {Timers} timers */
   constructor(system, version, timers) {
@@ -70,6 +71,11 @@ export class Link {
   /** Whether the server can answer about the library. */
   get usable() {
     return Boolean(this.state.revision);
+  }
+
+  /** What our server has printed, after the end of the one before it. */
+  get output() {
+    return this.#lastOutput + (this.child?.output ?? "");
   }
 
   start() {
@@ -197,7 +203,8 @@ export class Link {
     }
     this.address = this.status = null;
     if (this.child) {
-      const detail = lastWords(this.child.output);
+      this.#lastOutput = this.child.output;
+      const detail = lastWords(this.#lastOutput);
       if (Date.now() - this.#launchedAt > HEALTHY_MS) this.#restartDelay = FIRST_RESTART_MS;
       this.#restartAt = Date.now() + this.#restartDelay;
       this.#restartDelay = Math.min(4 * this.#restartDelay, LAST_RESTART_MS);

@@ -1,10 +1,13 @@
-/** The item pane's section of related papers. */
+/** The item pane's section of similar papers: those in the library, then new ones from the feed. */
 
-import { itemOf, paperOf, showItem } from "../host/items.js";
+import { paperOf } from "../host/items.js";
 import { t } from "../host/strings.js";
 import { builders } from "../ui/dom.js";
-import { byline } from "../ui/format.js";
 import { addSection } from "../ui/section.js";
+import { libraryRows, showLinks } from "./library.js";
+import { newPapers } from "./new-papers.js";
+
+const LENGTH = 5;
 
 /** @param {import("../host/plugin.js").Plugin} plugin */
 export function start(plugin) {
@@ -13,24 +16,38 @@ export function start(plugin) {
     id: "related",
     icon: "compass",
     async load(item, doc) {
-      const { h, button, note } = builders(doc);
-      const reply = await plugin.link.request("POST", "/related", {
-        papers: [paperOf(item)],
-        n: 8,
-      });
-      const rows = [];
-      for (const match of reply.results[0].related) {
-        const other = await itemOf(match);
-        if (!other || other === item) continue;
-        const label = [
-          h("span", { class: "refscout-title" }, match.title),
-          h("span", { class: "refscout-note" }, byline(match)),
-        ];
-        const open = button(label, () => showItem(other), { class: "refscout-open" });
-        rows.push(h("li", { class: "refscout-paper", "data-key": other.key }, open));
+      const ui = builders(doc);
+      const { h, button, note, problem } = ui;
+      const paper = paperOf(item);
+      const list = h("ul", { class: "refscout-in-library" });
+      let n = 0;
+
+      /** Rows are only ever added, so those that the user is reading stay where they are. */
+      async function extend() {
+        n += LENGTH;
+        const reply = await plugin.link.request("POST", "/related", { papers: [paper], n });
+        const [result] = reply.results;
+        const shown = new Set([...list.children].map((row) => row.getAttribute("data-item")));
+        const rows = await libraryRows(ui, item, result);
+        list.append(...rows.filter((row) => !shown.has(row.getAttribute("data-item"))));
+        more.hidden = result.related.length < n;
+        return reply.provisional;
       }
-      const nodes = [rows.length ? h("ul", {}, rows) : note(t("related-none"))];
-      return { nodes, provisional: reply.provisional };
+
+      const more = button(t("more"), () => extend().catch((e) => more.replaceWith(problem(e))), {
+        class: "refscout-link refscout-aside",
+      });
+      const provisional = await extend();
+      const nodes = [
+        h("h3", {}, t("related-library")),
+        list.children.length ? list : note(t("related-none")),
+        more,
+        newPapers(plugin, ui, paper),
+      ];
+      return { nodes, provisional };
     },
   });
+
+  // Zotero's own Related section can link and unlink the same papers.
+  plugin.observe(["item"], (event, _type, ids) => event === "modify" && showLinks(ids));
 }

@@ -83,6 +83,27 @@ export function builders(doc) {
     return button(label, () => Zotero.launchURL(url), attributes);
   }
 
+  /**
+   * A drop-down list. Zotero's own kind, since an HTML one does not look or open like the others.
+   * @param {string} label its accessible name
+   * @param {[value: string, label: string][]} choices the first is chosen
+   * @param {() => unknown} onchange
+   * @returns {HTMLElement & {value: string}}
+   */
+  function menu(label, choices, onchange) {
+    const xul = (/** @type {string} */ tag, /** @type {Record<string, string>} */ attributes) => {
+      const element = /** @type {any} */ (doc.createXULElement(tag));
+      for (const entry of Object.entries(attributes)) element.setAttribute(...entry);
+      return element;
+    };
+    const popup = xul("menupopup", {});
+    popup.append(...choices.map(([value, text]) => xul("menuitem", { value, label: text })));
+    const list = xul("menulist", { native: "true", "aria-label": label, tabindex: "0" });
+    list.append(popup);
+    list.addEventListener("command", () => Promise.resolve(onchange()).catch(logError));
+    return list;
+  }
+
   /** A quiet line: why a list is empty, say. @param {Child[]} children */
   function note(...children) {
     return h("p", { class: "refscout-note" }, children);
@@ -93,10 +114,22 @@ export function builders(doc) {
     return h("p", { class: "refscout-problem", role: "alert" }, describeError(error));
   }
 
-  return { h, icon, button, iconButton, link, note, problem };
+  return { h, icon, button, iconButton, link, menu, note, problem };
 }
 
 /** @param {any} error */
 export function describeError(error) {
   return error?.type === "Unreachable" ? t("unreachable") : String(error?.message ?? error);
+}
+
+/**
+ * Give an element new children. Keyboard focus stays on the button in the same place.
+ * @param {HTMLElement} element
+ * @param {Child[]} children
+ */
+export function replaceKeepingFocus(element, children) {
+  const buttons = () => /** @type {HTMLElement[]} */ ([...element.querySelectorAll("button")]);
+  const focused = buttons().findIndex((button) => button === element.ownerDocument?.activeElement);
+  element.replaceChildren(.../** @type {Node[]} */ (children.filter(Boolean)));
+  if (focused >= 0) (buttons()[focused] ?? buttons().at(-1))?.focus({ preventScroll: true });
 }

@@ -1,10 +1,13 @@
 /** Sections of the item pane whose content comes from the server. */
 
-import { Zotero, contentURL, logError } from "../host/globals.js";
+import { Zotero, contentURL, logError, pause } from "../host/globals.js";
 import { field, hasText } from "../host/items.js";
 import { t } from "../host/strings.js";
-import { builders } from "./dom.js";
+import { builders, replaceKeepingFocus } from "./dom.js";
 import { statusView } from "./status.js";
+
+/** An arrow key that is held down in the item list should not send a request for every row. */
+const SETTLE_MS = 60;
 
 /** @typedef {import("../host/plugin.js").Plugin} Plugin */
 
@@ -146,6 +149,8 @@ class SectionView {
   /** @param {Zotero.Item} item */
   async #load(item) {
     const turn = ++this.#turn;
+    await pause(SETTLE_MS);
+    if (turn !== this.#turn) return;
     /** @type {Content} */
     let content = { nodes: [this.ui.note(t("needs-text"))] };
     let failed = false;
@@ -159,18 +164,9 @@ class SectionView {
     if (turn !== this.#turn) return;
     if (failed) this.#loadedFor = "";
     this.#provisional = Boolean(content.provisional);
-    this.#replace(content.nodes);
+    replaceKeepingFocus(this.content, content.nodes);
+    this.content.style.minHeight = "";
     this.content.dataset.key = item.key;
     this.setSummary(content.summary ?? "");
-  }
-
-  /** Keyboard focus stays on the button in the same place. @param {Node[]} nodes */
-  #replace(nodes) {
-    const buttons = () =>
-      /** @type {HTMLElement[]} */ ([...this.content.querySelectorAll("button")]);
-    const focused = buttons().findIndex((button) => button === this.doc.activeElement);
-    this.content.replaceChildren(...nodes);
-    this.content.style.minHeight = "";
-    if (focused >= 0) (buttons()[focused] ?? buttons().at(-1))?.focus({ preventScroll: true });
   }
 }

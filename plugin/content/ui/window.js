@@ -55,7 +55,7 @@ function create(plugin, name, width, height) {
       const accelerator = Zotero.isMac ? event.metaKey : event.ctrlKey;
       // Escape in a text box is too easy a way to lose what was typed.
       const typing = /** @type {Element} */ (event.target).matches(
-        "textarea, select, input:read-write",
+        "textarea, select, menulist[open], input:read-write",
       );
       if ((event.key === "Escape" && !typing) || (accelerator && event.key === "w")) window.close();
     });

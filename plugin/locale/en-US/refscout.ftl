@@ -24,16 +24,159 @@ refscout-status-not-refscout = That program did not answer as refscout does. { $
 refscout-unreachable = refscout is not answering. This will load when it is back.
 refscout-needs-text = Give this item a title or an abstract to get suggestions.
 
-## Related papers
+## Shared
+
+refscout-loading = Loading…
+refscout-more = Show More
+refscout-cancel = Cancel
+
+## Similar papers
 
 refscout-related-section =
     .label = Similar Papers
 refscout-related-sidenav =
     .tooltiptext = Similar Papers
+refscout-related-library = In your library
+refscout-related-new = New papers
 refscout-related-none = There are no other papers in your library yet.
+refscout-related-copy = Another copy of this paper
+refscout-related-copies =
+    { $count ->
+        [one] one more copy
+       *[other] { $count } more copies
+    }
+refscout-related-link = Link as Related
+refscout-related-open-feed = All New Papers…
 
 ## Venues
 
 refscout-venues-menu =
     .label = Suggest Venue…
+refscout-venues-draft-menu =
+    .label = Suggest Venue for a Draft…
 refscout-venues-title = Suggest Venue
+refscout-venues-heading = Venues for “{ $title }”
+refscout-venues-heading-draft = Venues for a draft
+refscout-venues-draft = Paste a title, an abstract, keywords or a LaTeX draft
+refscout-venues-draft-help = Journals and conferences that fit your draft will be listed here. The draft stays on this computer.
+refscout-venues-suggest = Suggest Venues
+refscout-venues-none = No venue passes these filters.
+refscout-venues-unfamiliar = This text is unlike the papers that refscout knows, so take these suggestions with care.
+refscout-venues-fit = { $percent }% fit
+refscout-venues-fit-low = <1% fit
+refscout-venues-fit-meaning = The chance that a paper like this one appears there
+refscout-venues-journal = Journal
+refscout-venues-conference = Conference
+refscout-venues-open = Open access
+refscout-venues-closed = Not fully open access
+refscout-venues-fee =
+    { $fee ->
+        [0] No fee
+       *[other] Open-access fee US${ $fee }
+    }
+refscout-venues-doaj = In DOAJ
+refscout-venues-citedness = { NUMBER($citedness, maximumFractionDigits: 1) } citations a paper
+refscout-venues-ceased = No longer publishing
+refscout-venues-facts-unknown = Access and fee unknown
+refscout-venues-access-unknown = Access unknown
+refscout-venues-fee-unknown = Fee unknown
+refscout-venues-terms = Matches { $terms }
+refscout-venues-basis-papers = Based on its papers
+refscout-venues-basis-library = Based on your library
+refscout-venues-basis-scope = Based on its scope alone
+refscout-venues-similar = In your library:
+refscout-venues-type = Kind of venue
+refscout-venues-only-any = Journals and conferences
+refscout-venues-only-journal = Journals
+refscout-venues-only-conference = Conferences
+refscout-venues-only-open = Open access only
+refscout-venues-highest-fee = Highest fee, US$
+refscout-venues-unknown-type = The kind is unknown for { $count } of { $considered } venues.
+refscout-venues-unknown-open-access = Access is unknown for { $count } of { $considered } venues.
+refscout-venues-unknown-max-fee = The fee is unknown for { $count } of { $considered } venues.
+refscout-venues-keep-unknown = Keep those in the list
+refscout-venues-leave-out = Leave out { $name }
+refscout-venues-bring-back = Bring back { $name }
+refscout-venues-privacy = Fetch Facts asks OpenAlex and DOAJ about the listed venues. Your text is never sent.
+refscout-venues-fetch = Fetch Facts
+refscout-venues-fetching = Fetching facts: { $done } of { $total } venues…
+refscout-venues-fetched =
+    { $unknown ->
+        [0] The facts are up to date.
+        [one] The facts are up to date. OpenAlex and DOAJ have none for one venue.
+       *[other] The facts are up to date. OpenAlex and DOAJ have none for { $unknown } venues.
+    }
+refscout-venues-copy = Copy
+refscout-venues-copied = The list is on the clipboard.
+refscout-venues-note = Save as Note
+refscout-venues-noted = Saved as a note under the item.
+refscout-venues-noted-in = Saved as a note in { $name }.
+refscout-venues-add = Add a Venue…
+refscout-venues-add-title = Add a venue
+refscout-venues-add-help = Give its name with its aims and scope, or with sample papers. An ISSN alone also works, and is looked up at OpenAlex and DOAJ.
+refscout-venues-add-name = Name
+refscout-venues-add-issn = ISSN (optional)
+refscout-venues-add-scope = Aims and scope, from its web site or call for papers
+refscout-venues-add-samples =
+    { $count ->
+        [one] Use the paper that is selected in Zotero as a sample
+       *[other] Use the { $count } papers that are selected in Zotero as samples
+    }
+refscout-venues-add-confirm = Add Venue
+refscout-venues-added = { $name } is now among the venues that are ranked.
+refscout-venues-yours = Venues that you have added
+refscout-venues-remove = Remove { $name }
+
+## The feed
+
+refscout-feed-menu =
+    .label = New Papers…
+refscout-feed-collection-menu =
+    .label = Find New Papers…
+refscout-feed-title = New Papers
+refscout-feed-heading = New papers for your library
+refscout-feed-heading-for = New papers for { $name }
+refscout-feed-tab-papers = Papers
+refscout-feed-tab-votes = Your Votes
+refscout-feed-tab-sources = Sources
+refscout-feed-interest = Interest
+refscout-feed-all-interests = All your interests
+refscout-feed-because = Like your
+refscout-feed-liked = You asked for more like “{ $title }”
+refscout-feed-add = Add to the Current Collection
+refscout-feed-added = Added to { $name }
+refscout-feed-added-show = Added to { $name }. Show It
+refscout-feed-more = More Like This
+refscout-feed-less = Not for Me
+refscout-feed-no-votes = Papers that you add or vote on are listed here, where a vote can be taken back.
+refscout-feed-reorder = Show the New Ranking
+refscout-feed-refresh = Check Now
+refscout-feed-refreshing = Looking for new papers…
+refscout-feed-empty-no-sources = No source of new papers is turned on yet.
+refscout-feed-empty-refreshing = Looking for new papers…
+refscout-feed-empty-sources-failed = The sources could not be reached. refscout will try again.
+refscout-feed-empty-nothing-new = Your sources have brought nothing new yet.
+refscout-feed-empty-all-known = You already have, or have turned down, all that your sources brought.
+refscout-feed-empty-empty-library = Add a few papers first, so that refscout knows what to look for.
+refscout-feed-choose-sources = Choose Sources
+refscout-feed-choose-sources-window = Choose Sources…
+refscout-feed-privacy = A source is contacted only while it is on. Drafts, notes and tags are never sent.
+refscout-feed-needs-topic = This source is off, since it has nothing to follow. Choose or add something, then turn it on.
+refscout-feed-other-categories = Add a category, such as cs.LG
+refscout-feed-other-journals = Add a journal by its ISSN
+refscout-feed-other-phrases = Add a phrase to search for
+refscout-feed-count =
+    { $count ->
+        [one] One paper
+       *[other] { $count } papers
+    }
+refscout-feed-refreshed = checked { $time }
+
+## Settings
+
+refscout-preferences-status = Status
+refscout-preferences-diagnostics = Copy Diagnostics
+refscout-preferences-copied = Copied. It has versions, paths and errors, and nothing from your papers.
+refscout-preferences-tags = Tags
+refscout-preferences-feed = New papers
+refscout-preferences-feed-help = refscout works on this computer. It contacts arXiv, OpenAlex and the other sources only after you turn them on.

@@ -13,7 +13,7 @@ function startup() {
   Zotero.TestHelpers = {
     ...{ until, addon, installPlugin, ready, importFile, addItem, byTitle, select, selectRow },
     ...{ section, loadedSection, menuEntry, pluginWindow, named, click, type, press, texts },
-    ...{ openPreferences, screenshot, pluginErrors },
+    ...{ openPreferences, choose, openedBy, clipboard, unnamed, screenshot, pluginErrors },
   };
   // Marionette waits for this notice, which only Firefox sends.
   Zotero.uiReadyPromise.then(() =>
@@ -137,7 +137,7 @@ async function openPreferences() {
 
 /** The visible control with this accessible name, or one that starts with it. */
 function named(root, name) {
-  const controls = [...root.querySelectorAll("button, input, textarea, select, summary")];
+  const controls = [...root.querySelectorAll("button, input, textarea, select, menulist, summary")];
   return controls.find((control) => {
     const label = control.ariaLabel ?? (control.labels?.[0] ?? control).textContent;
     return label.trim().startsWith(name) && control.checkVisibility();
@@ -159,6 +159,40 @@ async function type(root, name, value) {
   for (const event of ["input", "change"]) {
     control.dispatchEvent(new control.ownerGlobal.Event(event, { bubbles: true }));
   }
+}
+
+async function choose(root, name, label) {
+  const list = await until(() => named(root, name));
+  list.open = true;
+  await until(() => list.menupopup.state === "open");
+  list.menupopup.activateItem([...list.menupopup.children].find((entry) => entry.label === label));
+  await until(() => list.menupopup.state === "closed");
+}
+
+/** The addresses that `action` would open in the browser. */
+async function openedBy(action) {
+  const [launchURL, urls] = [Zotero.launchURL, []];
+  Zotero.launchURL = (url) => urls.push(url);
+  try {
+    await action();
+  } finally {
+    Zotero.launchURL = launchURL;
+  }
+  return urls;
+}
+
+function clipboard() {
+  return Zotero.Utilities.Internal.getClipboard("text/plain");
+}
+
+/** The controls that a screen reader could not name. */
+function unnamed(root) {
+  const controls = [
+    ...root.querySelectorAll("button, input, textarea, select, menulist, progress"),
+  ];
+  return controls
+    .filter((each) => !(each.ariaLabel ?? (each.labels?.[0] ?? each).textContent).trim())
+    .map((each) => `${each.localName}.${each.className}`);
 }
 
 /** A key press that goes through Gecko's own handling, so that Tab moves the focus. */

@@ -1,0 +1,66 @@
+/** A paper from the feed, as Zotero's JSON for a new item. */
+
+import { isWebLink } from "../ui/format.js";
+
+/**
+ * @typedef {object} NewPaper
+ * @property {string} key
+ * @property {string} title
+ * @property {string} abstract
+ * @property {string[]} authors each as "Family, Given", or as a single name
+ * @property {string} kind
+ * @property {string} venue
+ * @property {string[]} issn
+ * @property {number | null} year
+ * @property {string} date
+ * @property {string} doi
+ * @property {string} arxiv_id
+ * @property {string} url
+ * @property {"save" | "more" | "less" | null} vote
+ * @property {{key: string, library: string, title: string}[]} [because_papers]
+ * @property {string} [liked]
+ */
+
+/** By kind: the item type, and the field that holds its venue. @type {Record<string, string[]>} */
+const TYPES = {
+  journal: ["journalArticle", "publicationTitle"],
+  conference: ["conferencePaper", "proceedingsTitle"],
+  preprint: ["preprint", "repository"],
+  chapter: ["bookSection", "bookTitle"],
+  book: ["book", "publisher"],
+  thesis: ["thesis", "university"],
+};
+
+/** @param {NewPaper} paper */
+export function itemJSON(paper) {
+  const [itemType, venueField] = TYPES[paper.kind] ?? TYPES.journal;
+  const arxiv = paper.arxiv_id && `arXiv:${paper.arxiv_id}`;
+  const fields = {
+    itemType,
+    title: paper.title,
+    abstractNote: paper.abstract,
+    [venueField]: paper.venue || (itemType === "preprint" && arxiv && "arXiv"),
+    date: paper.date || String(paper.year ?? ""),
+    DOI: paper.doi,
+    ISSN: itemType === "journalArticle" && paper.issn.join(", "),
+    [itemType === "preprint" ? "archiveID" : "extra"]: arxiv,
+    url: webLink(paper),
+    creators: paper.authors.map(creator),
+  };
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value));
+}
+
+/** Where to read it, or empty. @param {NewPaper} paper */
+export function webLink({ url, doi, arxiv_id: arxiv }) {
+  if (isWebLink(url)) return url;
+  if (doi) return `https://doi.org/${doi.split("/").map(encodeURIComponent).join("/")}`;
+  return arxiv ? `https://arxiv.org/abs/${encodeURI(arxiv)}` : "";
+}
+
+/** @param {string} author */
+function creator(author) {
+  const comma = author.indexOf(",");
+  if (comma < 0) return { creatorType: "author", name: author };
+  const [lastName, firstName] = [author.slice(0, comma).trim(), author.slice(comma + 1).trim()];
+  return { creatorType: "author", lastName, firstName };
+}

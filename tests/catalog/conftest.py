@@ -1,6 +1,17 @@
+from functools import cache
+
 import pytest
 
 from mock_openalex import REEFS_ISSN, mock_services
+from refscout.models.text_models import TextModels
+
+_loaded_once = cache(TextModels.from_settings)
+
+
+@pytest.fixture(autouse=True)
+def _shared_models(monkeypatch):
+    """These tests run many commands, and each would check and load the same pack."""
+    monkeypatch.setattr(TextModels, "from_settings", _loaded_once)
 
 
 @pytest.fixture

@@ -30,6 +30,8 @@ JOURNALS = {
     "Human Genetics": (),
     "Machine Learning": (),
     "Cell": (),
+    "Chemistry - A European Journal": (),
+    "Nuclear Physics B": (),
     "Animal Behaviour": (),
     "Trends in Cognitive Sciences": (),
     "Journal of Experimental Psychology: General": (),
@@ -110,6 +112,8 @@ def test_another_spelling_finds_the_known_venue(spelling, venue):
         "Phys. Rev. A",
         "Human Gene",
         "Cells",
+        "Chemistry - An Asian Journal",
+        "Nuclear Physics B-Proceedings Supplements",
         "J. Phys.",  # could be either of two
         "Journal of Experimental Psychology",
         "Journal of Experimental Psychology: Applied",
@@ -193,6 +197,12 @@ def test_a_repeat_in_the_pack_is_not_listed():
     directory = Directory([*KNOWN, Mention("IEEE Trans. Commun."), Mention("arXiv")])
     assert directory.unlisted == {len(KNOWN), len(KNOWN) + 1}
     assert directory.find(Mention("IEEE Trans. Commun.")) == 0
+
+
+def test_a_repeat_in_the_pack_lends_its_issn():
+    fuller = Mention("NUCLEAR PHYSICS B-PARTICLE PHYSICS", ("0550-3213",), "journal")
+    directory = Directory([*KNOWN, fuller])
+    assert directory.entries[directory.look_up("0550-3213")].name == "Nuclear Physics B"
 
 
 def test_names_to_show():

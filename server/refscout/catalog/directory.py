@@ -156,6 +156,11 @@ class Directory:
             first = next((r for r in namesakes if not self._other_issn(mention, r)), None)
         if first is None and not mention.issn:
             first = self._find_journal(mention, journal)
+        elif first is None:
+            first = min(
+                (r for r in next(self._journals.like(journal)) if not self.entries[r].issn),
+                default=None,
+            )
         if first is not None or not (mention.issn or is_venue(mention.name)):
             self.unlisted.add(row)
         self._add_journal(journal, mention.issn, row if first is None else first, trusted=True)

@@ -46,15 +46,18 @@ class JournalName:
     words: tuple[str, ...]  # of `bare`, without prepositions: what an abbreviation keeps
     links: tuple[str, ...]  # its prepositions
     dotted: bool
-    note: str  # what its brackets hold: a place or a branch, which sets namesakes apart
+    note: str  # in its brackets or subtitle: a place or a branch, which sets namesakes apart
 
     @classmethod
     def of(cls, name: str) -> "JournalName":
         whole = bare = _significant(name)
         note = ""
         if not name.replace(" ", "").isalpha() or not _TELLTALES.isdisjoint(whole):
-            name = _SECTION.sub(r"\1\2", _SEAT.sub("", name))
-            note = "".join(name_words(" ".join(_BRACKETS.findall(name))))
+            name = _SEAT.sub("", name)
+            if "suppl" not in name.lower():
+                name = _SECTION.sub(r"\1\2", name)
+            notes = _BRACKETS.findall(name) or _AFTERTHOUGHT.findall(name)
+            note = "".join(_significant(" ".join(notes)))
             name = _INVERTED.sub(r"\2 \1", _BRACKETS.sub("", name)) or name
             bare = _significant(_AFTERTHOUGHT.sub("", name))
         last = len(bare) - 1  # "Physical Review D" ends in a section, not in a French "d'"
@@ -142,7 +145,7 @@ class Journals:
             return False
         # Human Gene is a journal of its own, not short for Human Genetics.
         return name.dotted or any(
-            short not in self._vocabulary and not short.endswith("e") for short, _ in cut
+            short not in self._vocabulary and not short.endswith(("a", "e")) for short, _ in cut
         )
 
 

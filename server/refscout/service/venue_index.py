@@ -2,6 +2,7 @@
 
 import threading
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from refscout.catalog.directory import NONE, Directory, Mention
 from refscout.catalog.records import Record, Sample, VenueFacts
-from refscout.errors import LibraryError, NotFoundError, NotReadyError
+from refscout.errors import LibraryError, NotFoundError, NotReadyError, RefscoutError
 from refscout.identity import PaperIndex, copy_groups
 from refscout.library.contents import Contents
 from refscout.paper import Paper
@@ -145,6 +146,8 @@ class VenueService:
         self._memo = Memo()
         self._lock = threading.Lock()
         self._latest: tuple[object, VenueIndex] | None = None
+        if isinstance(workspace, LiveWorkspace):
+            workspace.subscribe(self._keep_warm)
 
     @property
     def models(self) -> VenueModels:
@@ -164,6 +167,12 @@ class VenueService:
     def venue_list(self) -> VenueList:
         papers = self._workspace.contents().papers if self._has_library() else []
         return VenueList(self.models, self.store.records(), papers)
+
+    def _keep_warm(self, snapshot: Snapshot) -> None:
+        """Once a server has been asked for venues, a save in the library must not slow the next."""
+        if self._latest and snapshot.complete:
+            with suppress(RefscoutError):  # the next request will say what is wrong
+                self.index()
 
     def _has_library(self) -> bool:
         """A command stops at a library that it cannot read. A server says so in its status."""

@@ -1,1 +1,4 @@
-pref("extensions.refscout.tags.apply", false);
+// "apply" or "suggest", once the owner has chosen. A group's mode is in "tags.group:ID".
+pref("extensions.refscout.tags.mode", "");
+pref("extensions.refscout.tags.welcomed", false);
+pref("extensions.refscout.tags.shareRejections", true);

@@ -7,7 +7,7 @@ import typer
 
 from refscout.console import stderr
 from refscout.errors import InputError
-from refscout.models.pack import MANIFEST, SHIPPED, Pack
+from refscout.models.pack import MANIFEST, SHIPPED
 from refscout.text import paper_text
 
 
@@ -18,6 +18,7 @@ def rhcnn(
     ],
 ) -> None:
     """Put an RHCNN run into a model pack, after checking it against PyTorch."""
+    from refscout_export.pack import add_shipped_parts
     from refscout_export.rhcnn import export
     from refscout_training.rhcnn.weights import Weights
 
@@ -27,17 +28,8 @@ def rhcnn(
         raise InputError(f"{out} holds other files and no pack. Name a new folder with --out.")
     export(weights, out, _real_texts())
     if is_new:
-        _add_shipped_parts(out)
+        add_shipped_parts(out)
     stderr.print(f'Wrote {out}. To use it: refscout settings models.pack "{out.resolve()}"')
-
-
-def _add_shipped_parts(out: Path) -> None:
-    from refscout_export.pack import write_part
-
-    for name, part in Pack.open(SHIPPED).manifest.parts.items():
-        if name != "rhcnn":
-            files = [SHIPPED / file for file in part.files]
-            write_part(out, name, files, part.config, part.training_data, part.quality)
 
 
 def _real_texts() -> list[str]:

@@ -99,3 +99,18 @@ def plot_citeulike(
         raise NotFoundError(f"No result is named {min(unknown)}. They are: {'; '.join(curves)}.")
     plot({method: curves[method] for method in methods or curves}, out)
     _print_table(curves)
+
+
+@evaluate.command("starter-tags")
+def evaluate_starter_tags(
+    folder: Annotated[Path, typer.Argument(help="Tagged libraries, as .jsonl files.")],
+    pack: Annotated[Path | None, typer.Option(help="A pack other than the shipped one.")] = None,
+) -> None:
+    """Count the starter tags offered to real libraries, and those that their owners also gave."""
+    from refscout.models.pack import SHIPPED, Pack
+    from refscout_training.data.tagging import read_tagging
+    from refscout_training.evaluate.citeulike_starter import starter_figures
+
+    opened = Pack.open(pack or SHIPPED)
+    for library in read_tagging(folder):
+        print(json.dumps({"library": library.name, **starter_figures(opened, library)}))

@@ -41,7 +41,7 @@ def prepare_abstracts(
         str, typer.Option(help="A sentence encoder to distil: a name on the hub, or a folder.")
     ] = "",
     per_venue: Annotated[
-        int | None, typer.Option(min=1, help="Take at most this many papers of each venue.")
+        int | None, typer.Option(min=1, help="Train on this many papers of each venue, at most.")
     ] = None,
     device: Device = "auto",
 ) -> None:
@@ -52,8 +52,11 @@ def prepare_abstracts(
     from refscout_training.runs.run import pick_device
 
     articles = [text for folder in citeulike or [] for text in load(folder).texts]
-    abstracts = [article.text("TA") for article in read_articles(corpus, "train", per_venue)]
-    prepared = prepare_corpus(abstracts, articles, teacher, pick_device(device))
+    abstracts = [article.text("TA") for article in read_articles(corpus, "train")]
+    sample = abstracts
+    if per_venue:
+        sample = [article.text("TA") for article in read_articles(corpus, "train", per_venue)]
+    prepared = prepare_corpus(abstracts, sample, articles, teacher, pick_device(device))
     prepared.save(out)
     stderr.print(f"Wrote {len(prepared.tokens):,} texts, {len(prepared.vocabulary):,} words: {out}")
 

@@ -9,7 +9,7 @@ from scipy import sparse
 from torch import Tensor
 
 from refscout_training.data.citeulike_splits import Indices, Known
-from refscout_training.evaluate.citeulike_recall import dense
+from refscout_training.evaluate.citeulike_recall import dense, sent
 from refscout_training.evaluate.citeulike_views import (
     Signals,
     Views,
@@ -72,7 +72,7 @@ class ColdSignals:
         yield "Embedding, mean similarity", profiles @ views.embedding[candidates].T
         yield (
             "Popularity",
-            dense(labels, views.device).sum(1, keepdim=True).log1p().expand_as(ridge),
+            sent(labels.sum(axis=1)[:, None], views.device).log1p().expand_as(ridge),
         )
 
         yield "expected labels", ridge.sum(dim=0).expand_as(ridge)

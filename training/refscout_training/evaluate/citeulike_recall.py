@@ -19,7 +19,9 @@ def sent(array: np.ndarray, device: torch.device) -> Tensor:
 
 
 def dense(matrix: sparse.sparray, device: torch.device) -> Tensor:
-    """Filled on the device, since copying the zeros there would take longer than the model."""
+    if device.type == "cpu":
+        return torch.from_numpy(matrix.toarray()).float()
+    # Filled on the GPU, since copying the zeros there would take longer than the model.
     entries = matrix.tocoo()
     rows, columns = (sent(axis, device).long() for axis in entries.coords)
     result = torch.zeros(matrix.shape, device=device)

@@ -6,7 +6,7 @@ from scipy import sparse
 from torch import Tensor
 
 from refscout_training.data.citeulike_splits import Indices, Known
-from refscout_training.evaluate.citeulike_recall import dense
+from refscout_training.evaluate.citeulike_recall import dense, sent
 from refscout_training.evaluate.citeulike_views import (
     BLOCK,
     Signals,
@@ -40,9 +40,13 @@ def warm_signals(views: Views, known: Known, candidates: Indices) -> Signals:
     yield "TF-IDF, mean similarity", by_words
     del plain
 
-    yield "Popularity", dense(saves[:, candidates], device).sum(dim=0).log1p().expand_as(hybrid)
-    yield "library size", dense(saves, device).sum(dim=1, keepdim=True).log1p().expand_as(hybrid)
-    yield "tag count", dense(known.tags[:, candidates], device).sum(dim=0).log1p().expand_as(hybrid)
+    counts = {
+        "Popularity": saves.sum(axis=0)[candidates],
+        "library size": saves.sum(axis=1)[:, None],
+        "tag count": known.tags.sum(axis=0)[candidates],
+    }
+    for name, count in counts.items():
+        yield name, sent(count, device).log1p().expand_as(hybrid)
     yield "sharp EASE", ease(damped(saves, 0.5), users, candidates, 0.5, device)
     profiles = views.profiles(saves)
     yield "Embedding, mean similarity", profiles @ views.embedding[candidates].T

@@ -21,6 +21,7 @@ from refscout_training.runs.checkpoints import load_tensors, save_tensors
 
 FILE = "abstracts.safetensors"
 _MAX_TOKENS = 200
+_TAUGHT_WORDS = 40_000
 # CiteULike's texts are short and few, yet their words must survive a cut vocabulary.
 _ARTICLE_WEIGHT = 5
 
@@ -33,6 +34,7 @@ class Corpus:
     tokens: Tensor  # texts x tokens
     teacher: str  # the sentence encoder's name; empty where there is none
     taught: Tensor  # texts x the teacher's size
+    taught_words: Tensor  # the same for the most used words, each on its own
 
     def texts(self, vocabulary: Sequence[str], limit: int, device: torch.device) -> Texts:
         """The texts in another vocabulary, such as a shortened one or the shipped pack's."""
@@ -43,33 +45,40 @@ class Corpus:
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         about = {"vocabulary": self.vocabulary, "teacher": self.teacher}
-        save_tensors(folder / FILE, {"tokens": self.tokens, "taught": self.taught}, about)
+        tensors = {name: t for name, t in vars(self).items() if isinstance(t, Tensor)}
+        save_tensors(folder / FILE, tensors, about)
 
     @classmethod
     def load(cls, folder: Path) -> "Corpus":
         if not (folder / FILE).is_file():
             raise InputError(f"{folder} has no {FILE}. Run `refscout-train prepare rhcnn` first.")
         tensors, about = load_tensors(folder / FILE)
-        return cls(about["vocabulary"], tensors["tokens"], about["teacher"], tensors["taught"])
+        return cls(about["vocabulary"], teacher=about["teacher"], **tensors)
 
 
 def prepare(
-    abstracts: list[str], articles: list[str], teacher: str, device: torch.device
+    abstracts: list[str], sample: list[str], articles: list[str], teacher: str, device: torch.device
 ) -> Corpus:
-    """`articles` are CiteULike's texts. Only their words are used, never saves or tags."""
-    texts = abstracts + articles
+    """All `abstracts` make the vocabulary, and a `sample` of them is kept to train on.
+
+    `articles` are CiteULike's texts. Only their words are used, never their saves or tags.
+    """
+    texts = sample + articles
     if not texts:
         raise InputError("The corpus has no training papers. Add some to its train table.")
-    taught = sentence_vectors(texts, teacher, device) if teacher else torch.zeros(len(texts), 0)
     counts: Counter[str] = Counter()
-    for part in _in_parts(count_words, texts):
+    for part in _in_parts(count_words, abstracts + articles):
         counts.update(part)
     for word, uses in count_words(articles).items():
         if counts[word] >= MIN_USES:
             counts[word] += (_ARTICLE_WEIGHT - 1) * uses
     vocabulary = vocabulary_of(counts)
     rows = _in_parts(partial(token_rows, vocabulary=vocabulary, limit=_MAX_TOKENS), texts)
-    return Corpus(vocabulary, torch.from_numpy(np.concatenate(rows)), teacher, taught.half())
+    taught, taught_words = (
+        sentence_vectors(some, teacher, device).half() if teacher else torch.zeros(len(some), 0)
+        for some in (texts, vocabulary[:_TAUGHT_WORDS])
+    )
+    return Corpus(vocabulary, torch.from_numpy(np.concatenate(rows)), teacher, taught, taught_words)
 
 
 def _in_parts(work: Callable[[Sequence[str]], Result], texts: list[str]) -> list[Result]:

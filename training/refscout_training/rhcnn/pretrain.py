@@ -20,6 +20,7 @@ from refscout_training.runs.run import Run
 
 _OPENING = 12  # tokens; about a title
 _TEMPERATURE = 0.07
+_WORD_SPREAD = 0.5
 
 
 class Pretraining(nn.Module):
@@ -47,11 +48,24 @@ class Pretraining(nn.Module):
         return nn.functional.cross_entropy((openings @ rests.T).float() / _TEMPERATURE, own)
 
 
+@torch.no_grad()
+def _start_from_teacher(embedding: nn.Embedding, taught_words: Tensor) -> None:
+    """Its main axes, so that even a word which training never meets has a meaning."""
+    words = taught_words[: embedding.num_embeddings].double()
+    words -= words.mean(dim=0)
+    axes = torch.linalg.eigh(words.T @ words).eigenvectors[:, -embedding.embedding_dim :]
+    vectors = nn.functional.normalize(words @ axes) * _WORD_SPREAD * axes.shape[1] ** 0.5
+    embedding.weight[2 : len(words), : axes.shape[1]] = vectors[2:]  # not <PAD> or <UNK>
+
+
 def pretrain(run: Run, corpus: Corpus, settings: Settings) -> None:
     if settings.distillation and not corpus.teacher:
         raise InputError("This corpus has no teacher's vectors. Prepare it again with --teacher.")
     vocabulary = corpus.vocabulary[: settings.words]
-    model = Pretraining(corpus, vocabulary, settings, run.device).to(run.device)
+    model = Pretraining(corpus, vocabulary, settings, run.device)
+    if settings.distillation:
+        _start_from_teacher(model.encoder.embedding, corpus.taught_words)
+    model.to(run.device)
     rows = np.flatnonzero(model.texts.lengths >= 2)
     if not len(rows):
         raise InputError("No text of this corpus has two words. Prepare it from real abstracts.")

@@ -20,13 +20,13 @@ def starter_names(tags: list[str], popularity: NDArray[np.float64]) -> dict[int,
     for line in _SUBJECTS.read_text(encoding="utf-8").splitlines():
         if not line.startswith("#"):
             spellings = line.split(" = ")
-            subject_of |= dict.fromkeys(map(_key, spellings), spellings[0])
+            subject_of |= dict.fromkeys(map(spelling_key, spellings), spellings[0])
     row_of: dict[str, int] = {}
     for row in np.argsort(-popularity):
-        if subject := subject_of.get(_key(tags[row])):
+        if subject := subject_of.get(spelling_key(tags[row])):
             row_of.setdefault(subject, int(row))
     return {row: subject for subject, row in sorted(row_of.items())}
 
 
-def _key(tag: str) -> str:
+def spelling_key(tag: str) -> str:
     return title_key(tag).removesuffix("s")

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import threading
+import webbrowser
 from typing import Annotated
 
 import typer
@@ -40,6 +41,11 @@ def serve(
         threading.Thread(target=_wait_for_eof, args=[stop], daemon=True).start()
     with server, contextlib.suppress(KeyboardInterrupt):
         print(f"refscout is running at {server.url} (Ctrl+C stops it)", flush=True)
+        if not exit_on_eof:  # a program that starts us may keep our output, and has the token
+            print(f"Its web page: {server.page_link(reusable=True)}", flush=True)
+        if browser and not exit_on_eof and sys.stdout.isatty():
+            # Other users can see a browser's command line, so this link works only once.
+            webbrowser.open(server.page_link(reusable=False))
         # On Windows, Ctrl+C does not interrupt a wait that has no timeout.
         while not stop.wait(1 if sys.platform == "win32" else None):
             pass

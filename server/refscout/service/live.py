@@ -65,7 +65,7 @@ class LiveWorkspace(Workspace):
 
     def check_libraries(self) -> None:
         """Raise what a command would about the libraries, with no last good state to hide it."""
-        Workspace(self._libraries, self.home).contents()
+        Workspace(self.named_libraries, self.home).contents()
 
     def start(self) -> None:
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)

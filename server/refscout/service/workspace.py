@@ -34,7 +34,7 @@ class Workspace:
     ) -> None:
         self.home = home or home_folder()
         self.indexer = Indexer(self.home / "cache")
-        self._libraries = libraries
+        self.named_libraries = libraries  # for this run only
         self._progress = progress
         self._memo = Memo()
 
@@ -57,7 +57,7 @@ class Workspace:
 
     def library_paths(self) -> list[Path]:
         """Those named for this run, else the configured ones, else Zotero's own, else none."""
-        paths = self._libraries or self.settings.library.paths or filter(None, [find_zotero()])
+        paths = self.named_libraries or self.settings.library.paths or filter(None, [find_zotero()])
         return list(dict.fromkeys(path.expanduser().resolve() for path in paths))
 
     def contents(self) -> Contents:

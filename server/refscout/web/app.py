@@ -10,6 +10,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from refscout.errors import RefscoutError
 from refscout.service.live import LiveWorkspace
 from refscout.web import api, guard
+from refscout.web.page import Tickets, page
 
 MAX_REQUEST_BYTES = 16 * 2**20
 
@@ -23,7 +24,9 @@ def create_app(workspace: LiveWorkspace, token: str) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     app.extensions["workspace"] = workspace
+    app.extensions["tickets"] = Tickets(token)
     app.register_blueprint(api.api)
+    app.register_blueprint(page)
     app.register_error_handler(Exception, _error_reply)
     app.after_request(_restrict)
 

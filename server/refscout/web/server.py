@@ -9,6 +9,7 @@ import threading
 from types import TracebackType
 
 import waitress
+from waitress import wasyncore
 
 from refscout import __version__
 from refscout.errors import InputError
@@ -38,8 +39,10 @@ class Server:
         self.token = load_token(workspace.home)
         self.app = create_app(workspace, self.token)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a busy moment is no fault
+        self._sockets: dict[int, object] = {}
         self._waitress = waitress.create_server(
             self.app,
+            map=self._sockets,
             sockets=[listener],
             threads=THREADS,
             ident="refscout",
@@ -56,9 +59,13 @@ class Server:
             }
         )
 
+    def page_link(self, reusable: bool) -> str:
+        """Opens the page authorised. A browser sends no fragment, so no log holds the ticket."""
+        return f"{self.url}/#ticket={self.app.extensions['tickets'].issue(reusable)}"
+
     def __enter__(self) -> "Server":
         self.workspace.start()
-        threading.Thread(target=self._listen, name="http", daemon=True).start()
+        threading.Thread(target=self._waitress.run, name="http", daemon=True).start()
         write_private(self.workspace.home / ADDRESS_FILE, self._address)
         return self
 
@@ -67,10 +74,7 @@ class Server:
         with contextlib.suppress(OSError):
             if path.read_text(encoding="utf-8") == self._address:  # not a later server's
                 path.unlink()
-        self._waitress.close()
         self._waitress.task_dispatcher.shutdown()
+        # Run by the listening thread, whose loop ends when it has no sockets left.
+        self._waitress.trigger.pull_trigger(lambda: wasyncore.close_all(self._sockets))
         self.workspace.stop()
-
-    def _listen(self) -> None:
-        with contextlib.suppress(OSError):  # closing the socket is what ends the loop
-            self._waitress.run()

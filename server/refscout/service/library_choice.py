@@ -1,0 +1,63 @@
+"""Choosing the libraries from the web page, which cannot learn a file's path by itself."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from refscout.errors import InputError
+from refscout.service.live import LiveWorkspace
+from refscout.service.workspace import Workspace
+from refscout.settings import change_settings
+
+LIBRARY_SUFFIXES = {".bib", ".bibtex", ".ris", ".json", ".sqlite"}
+MAX_ENTRIES = 2000
+
+
+class Folder(BaseModel):
+    path: str
+    parent: str | None
+    folders: list[str]
+    files: list[str]
+
+
+def browse(path: str) -> Folder:
+    """A folder's subfolders, and the files in it that may be libraries."""
+    try:
+        folder = _typed_path(path or "~")
+        shown = sorted(
+            (entry for entry in folder.iterdir() if _is_visible(entry.name)),
+            key=lambda entry: entry.name.casefold(),
+        )
+        folders = [str(entry) for entry in shown if entry.is_dir()]
+    except OSError as error:
+        raise InputError(f"Cannot open {path} ({error.strerror}). Try another folder.") from error
+    return Folder(
+        path=str(folder),
+        parent=None if folder.parent == folder else str(folder.parent),
+        folders=folders[:MAX_ENTRIES],
+        files=[str(e) for e in shown if e.suffix.lower() in LIBRARY_SUFFIXES][:MAX_ENTRIES],
+    )
+
+
+def choose_libraries(workspace: LiveWorkspace, paths: Sequence[str]) -> None:
+    """Remember these libraries and follow them, but only once they are known to read."""
+    if workspace.named_libraries:
+        raise InputError("This server was started for one library. Start it without `-l` first.")
+    chosen = [_typed_path(path) for path in paths]
+    if chosen:
+        Workspace(chosen, workspace.home).contents()
+    change_settings(workspace.home, {"library.paths": chosen})
+    workspace.refresh()
+
+
+def _typed_path(text: str) -> Path:
+    try:
+        # Windows' "Copy as path" adds the quotes.
+        return Path(text.strip().strip('"')).expanduser().resolve()
+    except (ValueError, RuntimeError) as error:
+        raise InputError(f"{text!r} is not a path on this computer.") from error
+
+
+def _is_visible(name: str) -> bool:
+    return not name.startswith(".") and name.isprintable()

@@ -1,0 +1,101 @@
+// Chooses the view from the address, and keeps the server's state in sight.
+
+import { ApiError, get, logIn } from "./api.js";
+import { count, fill, h, note } from "./dom.js";
+import { feedView } from "./views/feed.js";
+import { libraryView } from "./views/library.js";
+import { reportView } from "./views/report.js";
+import { reviewView } from "./views/review.js";
+import { statusView, welcomeView } from "./views/status.js";
+import { venuesView } from "./views/venues.js";
+
+/** @type {Record<string, [string, (status: Api<"Status">) => View]>} */
+const VIEWS = {
+  library: ["Library", libraryView],
+  review: ["Tag review", reviewView],
+  report: ["Tag report", reportView],
+  feed: ["Feed", feedView],
+  venues: ["Venues", venuesView],
+  status: ["Status", statusView],
+};
+const WITHOUT_LIBRARY = ["venues", "status"];
+const POLL_MS = 2000;
+
+const [main, nav, banner] = ["main", "nav", "#banner"].map(
+  (selector) => /** @type {HTMLElement} */ (document.querySelector(selector)),
+);
+
+/** @type {Api<"Status"> | undefined} */
+let status;
+/** Kept while others show, so that a draft or a search survives. @type {Map<string, View>} */
+const opened = new Map();
+/** @type {View | undefined} */
+let current;
+
+function route() {
+  if (!status) return;
+  const address = new URL(location.hash.slice(1) || "/", location.origin);
+  const name = Object.keys(VIEWS).find((view) => address.pathname === `/${view}`) ?? "library";
+  for (const link of nav.querySelectorAll("a")) {
+    link.ariaCurrent = link.hash === `#/${name}` ? "page" : null;
+  }
+  document.title = `${VIEWS[name][0]} – refscout`;
+  const welcome = !status.papers && !WITHOUT_LIBRARY.includes(name);
+  const id = welcome ? "welcome" : name;
+  const view = opened.get(id) ?? (welcome ? welcomeView : VIEWS[name][1])(status);
+  opened.set(id, view);
+  if (view !== current) fill(main, view.element);
+  current = view;
+  view.show?.(address.searchParams);
+}
+
+/** @param {Api<"Status">} now */
+function activity({ state, message, waiting }) {
+  if (state === "error") return message;
+  if (state !== "indexing" || !waiting) return "";
+  return `Indexing: ${count(waiting, "paper")} to go. Suggestions work now, and will improve.`;
+}
+
+/** @param {string} text */
+function announce(text) {
+  if (banner.textContent !== text) banner.textContent = text;
+  banner.hidden = !text;
+}
+
+async function poll() {
+  const before = status;
+  /** @type {Api<"Status">} */
+  let now;
+  try {
+    now = await get("/status");
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    if (error.status !== 401) return announce(error.message);
+    const advice = "To open this page, use the link that “refscout serve” printed when it started.";
+    status = current = undefined;
+    return fill(main, h("div", "column", h("h1", {}, "This page is locked"), note(advice)));
+  }
+  status = now;
+  announce(activity(now));
+  const libraries = (/** @type {Api<"Status">} */ of) => Object.keys(of.libraries).join();
+  if (!before || !before.papers !== !now.papers || libraries(before) !== libraries(now)) {
+    for (const id of opened.keys()) if (id !== "venues") opened.delete(id);
+    route();
+  } else if (before.revision !== now.revision || before.state !== now.state) {
+    current?.libraryChanged?.();
+  }
+}
+
+async function arrive() {
+  await logIn();
+  route();
+  await poll();
+}
+
+fill(
+  nav,
+  Object.entries(VIEWS).map(([name, [title]]) => h("a", { href: `#/${name}` }, title)),
+);
+addEventListener("hashchange", arrive);
+setInterval(() => document.hidden || poll(), POLL_MS);
+arrive();

@@ -1,0 +1,153 @@
+// How well tagging works on this library, and what in the library could be tidied.
+
+import { get, post } from "../api.js";
+import { lineChart } from "../chart.js";
+import {
+  button,
+  count,
+  h,
+  labelled,
+  load,
+  note,
+  paperLink,
+  percent,
+  select,
+  table,
+} from "../dom.js";
+import { suggestionChip } from "./suggestions.js";
+
+const LIKENESS = {
+  case: "differ only in capitals",
+  spelling: "are spelt alike",
+  initials: "may be a name and its initials",
+  papers: "are on the same papers",
+};
+
+/** @param {Api<"Status">} status @returns {View} */
+export function reportView(status) {
+  const library = select(Object.entries(status.libraries), show);
+  const kind = select(
+    [
+      ["tag", "Tags"],
+      ["collection", "Collections"],
+    ],
+    show,
+  );
+  const body = h("div");
+
+  function show() {
+    load(body, async () => {
+      /** @type {Api<"TagReport">} */
+      const report = await get("/tags/report", { library: library.value, kind: kind.value });
+      const { summary, advice } = report;
+      if (!summary.labelled) return note(summary.note || `No paper has a ${report.kind} yet.`);
+      const overview = [figures(report), note(summary.note), note(advice), charts(report)];
+      return [...overview, ...findings(report), ...perLabel(report, show)];
+    });
+  }
+
+  const introduction =
+    "Each of your papers was judged without its own tags, and the suggestions were compared " +
+    "with what you chose. A fitting tag that you did not give counts as wrong.";
+  return {
+    element: h(
+      "div",
+      "column",
+      h("h1", {}, "Tag report"),
+      h("p", "quiet", introduction),
+      h("div", "actions", library.length > 1 && labelled("Library", library), labelled("On", kind)),
+      body,
+    ),
+    show,
+  };
+}
+
+/** @param {Api<"TagReport">} report */
+function figures({ summary, kind }) {
+  /** @param {string} value @param {string} meaning */
+  const figure = (value, meaning) => h("div", "card", h("strong", {}, value), meaning);
+  return h(
+    "div",
+    "figures",
+    figure(percent(summary.first_right), "of first suggestions are right"),
+    figure(percent(summary.precision), "of sure suggestions are right"),
+    figure(percent(summary.covered), `of papers get a sure ${kind}`),
+    figure(`${summary.labels}`, `${kind}s, learned from ${count(summary.labelled, "paper")}`),
+  );
+}
+
+/** @param {Api<"TagReport">} report */
+function charts({ curve = [], reliability = [], wanted_precision: wanted, kind }) {
+  return h(
+    "div",
+    "charts",
+    curve.length > 1 &&
+      lineChart({
+        title: "Finding more means more mistakes",
+        caption: `The dashed line is the ${percent(wanted)} that sure suggestions must reach.`,
+        across: `Your ${kind}s found`,
+        up: "Suggestions right",
+        points: curve.map((point) => [point.recall, point.precision]),
+        guide: [0, 1].map((share) => [share, wanted]),
+      }),
+    reliability.length > 1 &&
+      lineChart({
+        title: "Can the percentages be trusted?",
+        caption: "On the dashed line, a suggestion is right as often as it says.",
+        across: "Stated chance",
+        up: "Really right",
+        points: reliability.map((point) => [point.predicted, point.observed]),
+        guide: [0, 1].map((share) => [share, share]),
+        dots: true,
+      }),
+  );
+}
+
+/** @param {string} title @param {import("../dom.js").Child[][]} rows */
+function folded(title, rows) {
+  const items = rows.map((cells) => h("li", {}, cells));
+  const summary = h("summary", {}, `${title} (${rows.length})`);
+  return items.length ? [h("details", {}, summary, h("ul", "rows", items))] : [];
+}
+
+/** @param {Api<"TagReport">} report */
+function findings({ duplicates = [], missing = [], kind, library }) {
+  const alike = duplicates.map(({ names, reason }) => [
+    h("div", "chips", ...names.map((name) => h("span", "chip own", name)), LIKENESS[reason]),
+  ]);
+  const lacking = missing.map(({ key, title, tag }) => {
+    const chip =
+      kind === "tag"
+        ? suggestionChip({ key, library }, tag.name, tag)
+        : h("span", "chip suggested", tag.name);
+    return [paperLink({ key, title }), h("div", "chips", chip)];
+  });
+  return [
+    ...folded("Possible duplicates", alike),
+    ...folded(`Papers that seem to lack a ${kind}`, lacking),
+  ];
+}
+
+/** @param {Api<"TagReport">} report @param {() => void} reload */
+function perLabel({ labels = [], left_out: leftOut = [], kind }, reload) {
+  /** @param {string} label @param {string} name @param {boolean} suggest */
+  const overrule = (label, name, suggest) =>
+    button(label, () => post("/tags/overrules", { name, kind, suggest }).then(reload), {
+      className: "plain",
+      ariaLabel: `${label}: ${name}`,
+    });
+  const never = leftOut.map(({ name, papers }) => [
+    `${name} (${count(papers, "paper")}) `,
+    overrule("Suggest it", name, true),
+  ]);
+  const rows = labels.map((label) => [
+    label.name,
+    `${label.papers}`,
+    percent(label.in_top_five),
+    percent(label.recall),
+    percent(label.precision),
+    overrule("Never suggest", label.name, false),
+  ]);
+  const headings = ["Name", "Papers", "In the top five", "Sure on", "Right when sure", ""];
+  return [...folded("Never suggested", never), h("h2", {}, `Each ${kind}`), table(headings, rows)];
+}

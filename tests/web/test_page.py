@@ -1,0 +1,138 @@
+import re
+
+import httpx
+from playwright.sync_api import expect
+
+from mock_openalex import mock_services
+from mock_server import Answer, MockServer
+from refscout.library import read_library
+from refscout.settings import load_settings
+from support import running_server
+
+DRAFT = "Coral reefs after marine heatwaves\n\nWe survey bleaching and recovery of reef ecosystems."
+
+
+def go(page, view):
+    page.get_by_role("link", name=view, exact=True).click()
+
+
+def part(page, heading):
+    return page.locator("section", has=page.get_by_role("heading", name=heading, exact=True))
+
+
+def test_the_link_authorises_the_page_and_is_not_kept(page):
+    assert "ticket" not in page.url
+    page.reload()
+    expect(page.get_by_text("60 papers")).to_be_visible()
+
+
+def test_without_a_good_link_the_page_is_locked(tab, client):
+    link = client.server.page_link(reusable=False)
+    ticket = {"X-Ticket": link.split("=")[1]}
+    assert httpx.post(f"{client.server.url}/login", headers=ticket, trust_env=False).is_success
+    tab.goto(link)
+    expect(tab.get_by_role("heading", name="This page is locked")).to_be_visible()
+    tab.goto(client.server.page_link(reusable=True))
+    expect(tab.get_by_text("60 papers")).to_be_visible()
+
+
+def test_another_site_can_neither_read_nor_frame_the_page(page, client):
+    with MockServer(lambda _: Answer("<p>Hi</p>", headers={"Content-Type": "text/html"})) as other:
+        page.goto(other.url)
+        read = "url => fetch(url).then(reply => reply.text(), () => 'blocked')"
+        assert page.evaluate(read, f"{client.server.url}/api/v1/papers") == "blocked"
+        assert page.evaluate("localStorage.length") == 0
+        page.set_content(f'<iframe src="{client.server.url}"></iframe>')
+        expect(page.frame_locator("iframe").get_by_text("refscout")).to_have_count(0)
+
+
+def test_search_leads_to_a_papers_suggestions(page):
+    page.get_by_label("Search the library").fill("entorhinal")
+    expect(page.get_by_text("1 paper", exact=True)).to_be_visible()
+    page.get_by_role("link", name="Microstructure of a spatial map").click()
+    expect(part(page, "Tags")).to_contain_text("neuroscience")
+    expect(part(page, "Venues").get_by_role("listitem")).to_have_count(5)
+    part(page, "Related papers").get_by_role("link", name="The hippocampus as a spatial").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("The hippocampus as a spatial")
+
+
+def test_a_saved_paper_appears_and_its_text_stays_text(page, library):
+    with library.open("a", encoding="utf-8") as file:
+        file.write("@misc{odd, title={Bees}, keywords={<img src=x>}, url={javascript:alert(1)}}")
+    expect(page.get_by_text("61 papers")).to_be_visible()
+    page.evaluate("location.hash = '#/library?key=odd'")
+    expect(part(page, "Related papers").get_by_role("listitem")).to_have_count(8)
+    expect(page.locator("main img, main a[href^=javascript]")).to_have_count(0)
+
+
+def test_reviewed_tags_go_into_a_copy_and_rejected_ones_stay_away(page, library, tmp_path):
+    before = library.read_bytes()
+    go(page, "Tag review")
+    row = page.get_by_role("listitem").filter(has_text="Microstructure of a spatial map")
+    row.get_by_role("button", name="Accept neuroscience").click()
+    row.get_by_role("button", name="Reject memory").click()
+    expect(row.get_by_role("button", name="Take back")).to_have_count(2)
+    page.reload()
+    expect(row).to_contain_text("accepted")
+    expect(row.get_by_text("memory", exact=True)).to_have_count(0)
+
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download a tagged copy").click()
+    download.value.save_as(tmp_path / "copy.bib")
+    tags = {paper.key: paper.tags for paper in read_library(tmp_path / "copy.bib").papers}
+    assert (tags["hafting2005"], tags["he2016"]) == (("neuroscience",), ())
+    assert library.read_bytes() == before
+
+
+def test_the_report_has_plots_and_can_overrule_a_tag(page, home):
+    go(page, "Tag report")
+    expect(page.locator("figure polyline.data")).to_have_count(2)
+    page.get_by_role("button", name="Never suggest: climate").click()
+    expect(page.get_by_text("Never suggested (1)")).to_be_visible()
+    assert load_settings(home).tags.exclude == ["climate"]
+
+
+def test_the_venue_finder_filters_and_keeps_the_draft(page):
+    go(page, "Venues")
+    page.get_by_label("Your draft").fill(DRAFT)
+    page.get_by_role("button", name="Find venues").click()
+    names = page.locator(".venue strong")
+    expect(names).to_have_count(15)
+    best = names.first.inner_text()
+    page.get_by_role("button", name="Leave out").first.click()
+    expect(names.first).not_to_have_text(best)
+    page.get_by_label("Open access only").check()
+    expect(page.get_by_text(re.compile(r"Open access is unknown for [\d,]+ of"))).to_be_visible()
+    go(page, "Status")
+    expect(page.get_by_text("Ready", exact=True)).to_be_visible()
+    go(page, "Venues")
+    expect(page.get_by_label("Your draft")).to_have_value(DRAFT)
+
+
+def test_fetching_facts_sends_nothing_of_the_draft(page, home, monkeypatch):
+    with mock_services(home, monkeypatch) as services:
+        go(page, "Venues")
+        page.get_by_label("Your draft").fill(DRAFT)
+        page.get_by_role("button", name="Find venues").click()
+        with page.expect_request("**/api/v1/venues"):
+            expect(page.locator(".venue")).to_have_count(15)
+            page.get_by_role("button", name="Fetch fees and open access").click()
+        assert services.openalex.asked
+        assert "heatwaves" not in repr(services.openalex.asked + services.doaj.asked)
+
+
+def test_it_asks_for_a_library_and_remembers_it(tab, library, home, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(library.parent.parent))
+    with running_server([]) as client:
+        link = client.server.page_link(reusable=False)
+        tab.goto(link)
+        tab.get_by_label("The library’s path").fill(str(library.with_name("gone.bib")))
+        tab.get_by_role("button", name="Use this library").click()
+        expect(tab.get_by_role("alert")).to_contain_text("gone.bib")
+        tab.get_by_role("button", name="Mes études").click()
+        tab.get_by_role("button", name="my library.bib").click()
+        tab.get_by_role("button", name="Use this library").click()
+        expect(tab.get_by_text("60 papers")).to_be_visible()
+    assert load_settings(home).library.paths == [library]
+    expect(tab.get_by_role("status")).to_contain_text("refscout is not running")

@@ -4,14 +4,24 @@ import pytest
 
 from mock_openalex import REEFS_ISSN, mock_services
 from refscout.models.text_models import TextModels
+from refscout.service import venue_vectors
 
 _loaded_once = cache(TextModels.from_settings)
+_venue_models = {}
+_load_venue_model = venue_vectors.load_venue_model
 
 
 @pytest.fixture(autouse=True)
 def _shared_models(monkeypatch):
     """These tests run many commands, and each would check and load the same pack."""
     monkeypatch.setattr(TextModels, "from_settings", _loaded_once)
+    monkeypatch.setattr(venue_vectors, "load_venue_model", _venue_model)
+
+
+def _venue_model(pack):
+    if pack.folder not in _venue_models:
+        _venue_models[pack.folder] = _load_venue_model(pack)
+    return _venue_models[pack.folder]
 
 
 @pytest.fixture

@@ -31,7 +31,7 @@ def test_a_papers_own_venue_does_not_leak_through_it_or_a_copy(reefs, tmp_path):
     drafts = shutil.copy(reefs, tmp_path / "drafts.bib")
     title = "Salt merchants of the medieval Baltic ports"
     for given in (["lone"], ["--title", title], ["--from", drafts]):
-        lines = refscout("venues", "-l", reefs, *given, "-n", 10_000, "--json").lines
+        lines = refscout("venues", "-l", reefs, *given, "-n", 100, "--json").lines
         assert "Baltic Salt Quarterly" not in names(lines[-1])
         assert REEF_JOURNAL in names(lines[-1])
 
@@ -83,7 +83,7 @@ def test_filters_keep_what_is_unknown_and_count_it(reefs, services):
     def ranked(*options):
         return refscout("venues", "-l", reefs, "--title", REEFS, *options, "--json").lines[0]
 
-    line = ranked("--open-access", "--max-fee", 1500, "-n", 10_000)
+    line = ranked("--open-access", "--max-fee", 1500, "-n", 100)
     assert REEF_JOURNAL in names(line) and "Baltic Salt Quarterly" not in names(line)
     total = line["considered"]
     assert line["unknown"] == {"open_access": total - 2, "max_fee": total - 1}

@@ -59,7 +59,7 @@ def test_a_late_reply_never_shows_under_another_item(zotero):
             return (late = held.promise.then(() => reply));
         };
         await select(slow);
-        await until(async () => (await section("related"), late));
+        await until(async () => (await section("related"), Boolean(late)));
         const content = await loadedSection("related", quick);
         const before = texts(content, ".refscout-title");
         held.resolve();

@@ -45,7 +45,6 @@ export function addSection(plugin, section) {
     views.set(body, view);
     view.setSummary = setSectionSummary;
     view.select(enabled ? item : null);
-    return view;
   }
 
   const registered = Zotero.ItemPaneManager.registerSection({
@@ -53,10 +52,8 @@ export function addSection(plugin, section) {
     pluginID: plugin.id,
     header: { l10nID: `refscout-${id}-section`, icon: contentURL(`icons/${icon}-16.svg`) },
     sidenav: { l10nID: `refscout-${id}-sidenav`, icon: contentURL(`icons/${icon}-20.svg`) },
-    onItemChange: (props) => void show(props),
-    onRender: (props) => void show(props),
-    // Called only once the section is in view. Zotero would wait for a returned promise.
-    onAsyncRender: (props) => show(props).reveal(),
+    onItemChange: show,
+    onRender: show,
     onDestroy: ({ body }) => {
       views.get(body)?.dispose();
       views.delete(body);
@@ -93,11 +90,18 @@ class SectionView {
     this.section = section;
     this.doc = /** @type {Document} */ (body.ownerDocument);
     this.ui = builders(this.doc);
-    plugin.decorate(/** @type {Window} */ (this.doc.defaultView));
+    const window = /** @type {any} */ (this.doc.defaultView);
+    plugin.decorate(window);
     this.status = statusView(plugin, this.doc);
     this.content = this.ui.h("div", { class: "refscout-content" });
     const attributes = { class: "refscout refscout-section", "data-section": section.id };
     body.replaceChildren(this.ui.h("div", attributes, this.content, this.status.element));
+    // Zotero's onAsyncRender is lost if the section scrolls into view while the pane is drawn.
+    this.watcher = new window.IntersectionObserver((/** @type {any[]} */ entries) => {
+      this.#inView = entries.at(-1).isIntersecting;
+      this.refresh();
+    });
+    this.watcher.observe(body);
     this.unsubscribe = plugin.link.subscribe(({ name }) => {
       const inUse = this.content.matches(":hover, :focus-within"); // rows must not move under it
       if (this.#provisional && name === "ready" && !inUse) this.#loadedFor = "";
@@ -110,17 +114,13 @@ class SectionView {
     if (item === this.item) return;
     this.item = item;
     this.#turn++;
-    this.#inView = this.#provisional = false;
+    this.#provisional = false;
     this.#loadedFor = "";
     // The old height is kept until the reply comes, so that the pane does not scroll.
     this.content.style.minHeight = this.plugin.link.usable ? `${this.content.offsetHeight}px` : "";
     this.content.replaceChildren();
     delete this.content.dataset.key;
     this.setSummary("");
-  }
-
-  reveal() {
-    this.#inView = true;
     this.refresh();
   }
 
@@ -142,6 +142,7 @@ class SectionView {
 
   dispose() {
     this.#turn++;
+    this.watcher.disconnect();
     this.status.dispose();
     this.unsubscribe();
   }

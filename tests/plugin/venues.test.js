@@ -1,0 +1,69 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { asNote, asText, facts, fit } from "../../plugin/content/venues/report.js";
+import { t } from "./strings.js";
+
+const UNKNOWN = {
+  open_access: null,
+  fee_usd: null,
+  in_doaj: null,
+  citedness: null,
+  publishing: null,
+};
+const venue = (changes = {}, known = {}) => ({
+  ...{ name: "Apidologie", score: 0.314, type: "journal", basis: "papers" },
+  ...{ terms: ["bees", "pollen"], similar: [], links: [], facts: { ...UNKNOWN, ...known } },
+  ...changes,
+});
+const words = (known) => facts(venue({ type: null }, known), t).map(({ text }) => text);
+
+test("an unknown fact is called unknown, and is told apart from no and from zero", () => {
+  assert.deepEqual(words({}), ["Access and fee unknown"]);
+  assert.deepEqual(words({ open_access: false }), ["Not fully open access", "Fee unknown"]);
+  assert.deepEqual(words({ fee_usd: 0, citedness: 0 }), [
+    "Access unknown",
+    "No fee",
+    "0 citations a paper",
+  ]);
+  assert.deepEqual(words({ open_access: true, fee_usd: 1500, in_doaj: true, publishing: false }), [
+    "No longer publishing",
+    "Open access",
+    "Open-access fee US$1,500",
+    "In DOAJ",
+  ]);
+});
+
+test("a small chance is not shown as none", () => {
+  assert.equal(fit(0.314, t), "31% fit");
+  assert.equal(fit(0.002, t), "<1% fit");
+});
+
+test("the copied list has ranks, facts, reasons and a link", () => {
+  const links = [{ label: "Home page", url: "https://bees.example" }];
+  const venues = [venue({ links, similar: [{ title: "Waggle dances" }] })];
+  assert.equal(
+    asText({ title: "Bees", familiar: true, venues }, t),
+    `Venues for “Bees”
+
+1. Apidologie (31% fit)
+   Journal · Access and fee unknown
+   Matches bees, pollen · Based on its papers
+   In your library: Waggle dances
+   https://bees.example
+`,
+  );
+});
+
+test("a note keeps text as text, links only to the web, and repeats the warning", () => {
+  const markup = '<img src="x">';
+  const venues = [
+    venue({ name: markup, terms: [markup], similar: [{ title: markup }], score: 0 }),
+    venue({ links: [{ url: "javascript:alert(1)" }, { url: 'https://a.example/"><img>' }] }),
+  ];
+  const html = asNote({ title: markup, familiar: false, venues }, t);
+  const tags = new Set([...html.matchAll(/<\/?([^\s>]+)/g)].map(([, name]) => name));
+  assert.deepEqual([...tags].sort(), ["a", "br", "h1", "li", "ol", "p", "strong"]);
+  assert.doesNotMatch(html, /javascript/);
+  assert.match(html, /take these suggestions with care/);
+});

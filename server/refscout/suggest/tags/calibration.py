@@ -12,7 +12,7 @@ from refscout.suggest.tags.names import MENTIONS
 from refscout.suggest.tags.ridge import Evidence
 
 CANDIDATES = 25  # labels of each held-out paper that the calibration learns from
-LARGE_SAMPLE = 1200  # held-out papers in a library too large for one exact regression
+LARGE_SAMPLE = 1000  # held-out papers in a library too large for one exact regression
 FOLDS = 5
 STIFFNESS = 30  # how firmly the weights hold to the prior, in standard deviations of a feature
 # A mention's worth before the label's own papers have had their say, and how much they must say.
@@ -84,7 +84,7 @@ class HeldOut:
         products, squares = np.zeros((2, len(MENTIONS), len(examples.uses)))
         parts = []
         for group in examples.groups(len(rows)):
-            found, _ = examples.evidence(examples.profiles[rows[group]], rows[group])
+            found = examples.held_out(rows[group])
             found["right"] = examples.truth[rows[group]].toarray()
             for index, name in enumerate(MENTIONS):
                 products[index] += (found[name] * (found["right"] - found["ridge"])).sum(axis=0)

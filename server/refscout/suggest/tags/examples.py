@@ -8,7 +8,7 @@ from scipy import sparse
 
 from refscout.paper import Paper
 from refscout.suggest.tags.names import Names
-from refscout.suggest.tags.profiles import Profiles, Space, count_terms
+from refscout.suggest.tags.profiles import Kernels, Profiles, Space, count_terms
 from refscout.suggest.tags.ridge import Evidence, Ridge
 from refscout.suggest.tags.vocabulary import MAX_LABELS, Label, Vocabulary, mark, marks_of
 from refscout.suggest.views import Views, top_indices
@@ -16,7 +16,7 @@ from refscout.suggest.views import Views, top_indices
 # One exact regression is cubic in the papers. Past this many, each query gets a regression of its
 # own on its nearest papers, where nearly all of the influence lies.
 EXACT_PAPERS = 2500
-LOCAL_PAPERS = 200
+LOCAL_PAPERS = 150
 _SCORES_AT_ONCE = 750_000
 _SMOOTHING = 2  # papers' worth of doubt about how often two labels go together
 
@@ -65,7 +65,7 @@ class Examples:
 
     def groups(self, count: int) -> Iterator[slice]:
         """That many queries, in groups that are small enough to score at once."""
-        size = max(16, _SCORES_AT_ONCE // max(len(self.papers), self.marks.shape[1]))
+        size = max(32, _SCORES_AT_ONCE // max(len(self.papers), self.marks.shape[1]))
         return (slice(start, start + size) for start in range(0, count, size))
 
     def evidence(self, queries: Profiles, hidden: np.ndarray) -> tuple[Evidence, np.ndarray]:
@@ -73,7 +73,17 @@ class Examples:
 
         `hidden` is each query's own row, or -1. Nothing is known of a hidden paper's labels.
         """
-        kernels = self.profiles.kernels(queries)
+        return self._weigh(queries, self.profiles.kernels(queries), hidden)
+
+    def held_out(self, rows: np.ndarray) -> Evidence:
+        """The evidence about some of the papers, each from the others alone."""
+        queries = self.profiles[rows]
+        kernels = {"all": self._ridge.similar[rows]} if self._ridge else None
+        return self._weigh(queries, kernels or self.profiles.kernels(queries), rows)[0]
+
+    def _weigh(
+        self, queries: Profiles, kernels: Kernels, hidden: np.ndarray
+    ) -> tuple[Evidence, np.ndarray]:
         mentions = self._names.mentions(queries)
         uses = self.uses - _rows(self.truth, hidden)
         usual = uses / np.maximum(len(self.papers) - (hidden >= 0), 1).astype(np.float32)[:, None]

@@ -11,7 +11,6 @@ from refscout.suggest.tags.profiles import (
     WORD_TERMS,
     Profiles,
     Space,
-    count_terms,
     stem_id,
 )
 from refscout.suggest.tags.vocabulary import Label
@@ -35,11 +34,9 @@ class Names:
     ) -> None:
         """`views` are those of each label's `name_text`."""
         stems = [sorted({stem_id(word) for word in words(name_text(name))}) for name in labels]
-        self._stems = np.unique(np.concatenate([np.empty(0, np.int64), *map(_ids, stems)]))
-        rarity = space.idf["words"][self._stems % WORD_TERMS] - np.float32(0.9)
-        places = (np.searchsorted(self._stems, ids) for ids in stems)
-        shares = count_terms(places, max(1, len(self._stems)))[:, : len(self._stems)] * rarity
-        self._shares = sparse.csr_array((shares / np.maximum(shares.sum(axis=1), 1e-9)[:, None]).T)
+        rarities = [space.idf["words"][_ids(ids) % WORD_TERMS] - 0.9 for ids in stems]
+        self._in_title = _shares(stems, rarities, SHORT_TERMS)
+        self._in_text = _shares(stems, rarities, WORD_TERMS)
         self._vectors = space.meaning(views)
         cosines = papers.meaning[:: 1 + len(papers) // _SAMPLE] @ self._vectors.T
         self._usual = cosines.mean(axis=0)
@@ -49,14 +46,20 @@ class Names:
         """Each of `MENTIONS`, [papers, labels], from 0 for none."""
         standard = (papers.meaning @ self._vectors.T - self._usual) / self._spread
         return {
-            "in_title": self._share_found(papers.title[:, self._stems % SHORT_TERMS]),
-            "in_text": self._share_found(papers.words[:, self._stems % WORD_TERMS]),
+            # Squared, since half of a name says much less than half of what the whole says.
+            "in_title": (papers.title.sign() @ self._in_title).toarray() ** 2,
+            "in_text": (papers.words.sign() @ self._in_text).toarray() ** 2,
             "in_meaning": np.clip(standard - 1, 0, 4),
         }
 
-    def _share_found(self, found: sparse.csr_array) -> np.ndarray:
-        # Squared, since half of a name says much less than half of what the whole says.
-        return (found.sign() @ self._shares).toarray().astype(np.float32) ** 2
+
+def _shares(stems: list[list[int]], rarities: list[np.ndarray], width: int) -> sparse.csr_array:
+    """[terms, labels]: each stem's share of its name, by rarity."""
+    terms = np.concatenate([_ids([]), *map(_ids, stems)]) % width
+    labels = np.repeat(np.arange(len(stems)), list(map(len, stems)))
+    shares = np.concatenate([[], *(rarity / rarity.sum() for rarity in rarities)])
+    places = (terms.astype(np.int32), labels.astype(np.int32))
+    return sparse.csr_array((shares, places), shape=(width, len(stems)), dtype=np.float32)
 
 
 def _ids(stems: list[int]) -> np.ndarray:

@@ -44,7 +44,7 @@ def _spelling_ids(word: str) -> list[int]:
 def _word_terms(paper: Paper) -> np.ndarray:
     title = words(paper.title[:MAX_CHARACTERS])
     text = title + title + words(paper.abstract[:MAX_CHARACTERS])
-    stems = np.array([stem_id(word) for word in text[:MAX_WORDS]], dtype=np.int64)
+    stems = np.array(list(map(stem_id, text[:MAX_WORDS])), dtype=np.int64)
     return np.concatenate([stems, (stems[:-1] * 2654435761 >> 7) + stems[1:]])
 
 

@@ -21,9 +21,11 @@ class Ridge:
     ) -> None:
         self._truth, self._marks = truth, marks
         self._mentions = names.mentions(papers)
+        kernels = papers.kernels(papers)
+        self.similar = kernels["all"].copy()
         self._inverses = {
             name: _inverse(kernel, RIDGES[name])
-            for name, kernel in papers.kernels(papers).items()
+            for name, kernel in kernels.items()
             if name == "all" or kernel.any()
         }
 
@@ -33,9 +35,15 @@ class Ridge:
         """What the papers say of each query's labels, and their scores for its marks.
 
         `hidden` is each query's own row, or -1. `usual` is each label's share of the papers,
-        which is the score of a query that resembles none.
+        which is the score of a query that resembles none. Where the queries are the hidden papers
+        themselves, `kernels` needs only "all".
         """
-        influences = {name: self._influence(name, kernels[name], hidden) for name in self._inverses}
+        influences = {
+            name: self._influence(name, kernels[name], hidden)
+            if len(kernels) > 1
+            else self._own_influence(name, hidden)
+            for name in self._inverses
+        }
         scores = {
             name: influence @ self._truth + (1 - influence.sum(axis=1, keepdims=True)) * usual
             for name, influence in influences.items()
@@ -62,6 +70,13 @@ class Ridge:
         influence[queries, rows] = 0
         return influence
 
+    def _own_influence(self, name: str, rows: np.ndarray) -> np.ndarray:
+        """The same for the papers themselves, which the inverse gives in closed form."""
+        inverse = self._inverses[name]
+        influence = inverse[rows] / -inverse[rows, rows][:, None]
+        influence[np.arange(len(rows)), rows] = 0
+        return influence
+
     def _vote(self, kernel: np.ndarray, hidden: np.ndarray) -> Evidence:
         similar = np.where(np.arange(kernel.shape[1]) == hidden[:, None], -1, kernel)
         count = min(NEIGHBOURS, similar.shape[1])
@@ -79,4 +94,6 @@ class Ridge:
 
 def _inverse(kernel: np.ndarray, ridge: float) -> np.ndarray:
     kernel[np.diag_indices_from(kernel)] += ridge
-    return linalg.inv(kernel, overwrite_a=True, check_finite=False)
+    factor, _ = linalg.cho_factor(kernel, lower=True, overwrite_a=True, check_finite=False)
+    half = np.tril(linalg.lapack.spotri(factor, lower=True, overwrite_c=True)[0])
+    return np.ascontiguousarray(half + np.tril(half, -1).T)

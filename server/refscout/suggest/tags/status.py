@@ -58,12 +58,13 @@ def is_status(tag: str, texts: Iterable[str] = ()) -> bool:
     """Whether a tag is no subject. `texts` are those of its papers, and are read only in doubt."""
     name = fold(tag).strip()
     plain = " ".join(re.findall(r"[^\W_]+", name))
-    if not plain or _STATUS.fullmatch(plain):
+    unnumbered = re.sub(r"^\d{1,2} ", "", plain)  # people number their collections to sort them
+    if not plain or _STATUS.fullmatch(plain) or _STATUS.fullmatch(unnumbered):
         return True
     if _STATUS_GROUP.match(name) or _COMMAND.fullmatch(name):
         return True
     if not _DOUBTFUL.fullmatch(plain):
         return False
-    word = re.compile(rf"\b{plain}s?\b")
+    word = re.compile(rf"\b{plain.removesuffix('s')}s?\b")
     says_so = [bool(word.search(fold(text))) for text in texts]
     return sum(says_so) <= _SHARE_THAT_SAY_SO * len(says_so)

@@ -1,0 +1,183 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+from refscout.identity import copy_groups
+from refscout.paper import Paper
+from refscout.suggest.tags import calibration, examples, tagger
+from refscout.suggest.tags.lessons import Lessons
+from refscout.suggest.tags.logistic import fit_logistic, safe_threshold
+from refscout.suggest.tags.tagger import Tagger
+from refscout.suggest.views import Views
+
+TOPICS = ("alpha", "bravo", "charlie", "delta")
+
+
+def no_vectors(count):
+    return Views(sparse.csr_array((count, 1)), *[np.zeros((count, 0), np.float32)] * 3)
+
+
+def invented(count, seed=0, noise=0.0):
+    """Papers whose words give their one tag away, but for a share that is tagged at random."""
+    random = np.random.default_rng(seed)
+    papers = []
+    for number in range(count):
+        topic = random.integers(len(TOPICS))
+        own = [f"{'pqrs'[topic]}{word}x" for word in random.integers(0, 25, 8)]
+        common = [f"w{word}x" for word in random.integers(0, 300, 10)]
+        tag = TOPICS[random.integers(len(TOPICS)) if random.random() < noise else topic]
+        papers.append(Paper(key=f"{seed}-{number}", title=" ".join(own + common), tags=(tag,)))
+    return papers
+
+
+def fitted(papers, kind="tag", previous=None):
+    lessons = Lessons.plain(papers, copy_groups(papers), kind)
+    names = no_vectors(len(lessons.vocabulary.labels))
+    model = Tagger(lessons, no_vectors(len(papers)), names, previous)
+    model.calibrate()
+    return model
+
+
+def judged(model, papers):
+    """For each paper, its labels' chances by name, and the names that are sure."""
+    names = [label[-1] for label in model.vocabulary.labels]
+    return [
+        (dict(zip(names, each.chances, strict=True)), set(np.array(names)[each.sure]))
+        for each in model.judge(papers, no_vectors(len(papers)), 0.8, None)
+    ]
+
+
+def sure_figures(model, papers):
+    results = judged(model, [replace(paper, tags=()) for paper in papers])
+    right = sum(len(sure & set(p.tags)) for p, (_, sure) in zip(papers, results, strict=True))
+    return right, sum(len(sure) for _, sure in results)
+
+
+@pytest.fixture(scope="module")
+def model():
+    return fitted(invented(150, noise=0.1))
+
+
+def test_sure_tags_keep_their_precision_on_new_papers(model):
+    right, made = sure_figures(model, invented(300, seed=1, noise=0.1))
+    assert made > 250
+    assert right / made >= 0.8
+
+
+def test_scores_are_probabilities_and_an_erratic_owner_gets_no_sure_tags():
+    model = fitted(invented(300, noise=0.5))  # the words are right five times in eight
+    results = judged(model, [replace(paper, tags=()) for paper in invented(100, seed=1)])
+    assert np.mean([max(chances.values()) for chances, _ in results]) == pytest.approx(
+        0.62, abs=0.1
+    )
+    assert not any(sure for _, sure in results)
+
+
+def test_a_small_library_gets_suggestions_only():
+    assert sure_figures(fitted(invented(25)), invented(20, seed=1)) == (0, 0)
+
+
+def test_copies_of_a_paper_do_not_vouch_for_each_other():
+    papers = invented(80, noise=1)
+    copies = [replace(paper, key=f"{paper.key}-{n}") for paper in papers for n in range(3)]
+    assert fitted(copies).threshold(0.8) == np.inf
+
+
+def test_nothing_is_sure_for_a_stranger_or_for_a_paper_that_its_owner_has_tagged(model):
+    paper = invented(1, seed=1)[0]
+    other = next(topic for topic in TOPICS if topic not in paper.tags)
+    asked = [replace(paper, tags=tags) for tags in [(), ("/unread", "unseen"), (other,)]]
+    bare, marked, tagged, stranger = judged(model, [*asked, Paper(title="Baking sourdough")])
+    assert bare[1] == marked[1] == set(paper.tags)
+    assert tagged[1] == stranger[1] == set()
+    assert tagged[0][paper.tags[0]] < bare[0][paper.tags[0]]  # this owner gives one tag a paper
+
+
+def test_a_paper_is_judged_without_its_own_labels(model):
+    rows = np.arange(5)
+    direct, _ = model.examples.evidence(model.examples.profiles[rows], rows)
+    for name, values in model.examples.held_out(rows).items():
+        assert values == pytest.approx(direct[name], abs=1e-4), name
+    papers = invented(60)
+    papers[0] = replace(papers[0], tags=("lone",))
+    assert fitted(papers).examples.held_out(rows[:1])["vote"][0, -1] == 0
+
+
+def test_a_tag_used_once_is_suggested_by_its_name():
+    papers = invented(100)
+    papers[0] = replace(papers[0], title="Zebrafish fins", tags=("zebrafish",))
+    ((chances, _),) = judged(fitted(papers), [Paper(title="Sleep in the zebrafish")])
+    assert max(chances, key=chances.get) == "zebrafish"
+
+
+@pytest.mark.parametrize("field", ["authors", "keywords", "automatic_tags", "venue", "collections"])
+def test_details_and_collections_are_evidence(field):
+    def value(tag):
+        return {"venue": f"Acta {tag}", "collections": ((f"Of {tag}",),)}.get(field, (f"{tag}son",))
+
+    papers = [replace(p, **{field: value(p.tags[0])}) for p in invented(150, noise=1)]
+    asked = [replace(invented(1, seed=1)[0], tags=(), **{field: value(tag)}) for tag in TOPICS]
+    firsts = [max(chances, key=chances.get) for chances, _ in judged(fitted(papers), asked)]
+    assert firsts == list(TOPICS)
+
+
+def test_automatic_tags_that_may_be_ours_teach_nothing():
+    papers = invented(80, noise=1)
+    ours = [replace(paper, automatic_tags=(paper.tags[0].upper(),)) for paper in papers]
+    extra = replace(invented(1, seed=2)[0], tags=(), automatic_tags=("alpha",))
+    assert fitted([*ours, extra]).lessons.same_as(fitted(papers).lessons)
+
+
+def test_a_parent_collection_is_evidence_for_those_inside_it():
+    parents = dict(zip(TOPICS, "AABB", strict=True))
+    papers = [
+        replace(paper, tags=(), collections=((parents[paper.tags[0]], paper.tags[0]),))
+        for paper in invented(120)
+    ]
+    model = fitted(papers, "collection")
+    ((chances, _),) = judged(model, [Paper(title="Unlike any", collections=(("B",),))])
+    assert min(chances["charlie"], chances["delta"]) > max(chances["alpha"], chances["bravo"])
+
+
+def test_a_large_library_is_as_good_and_takes_a_change_without_a_new_calibration(monkeypatch):
+    monkeypatch.setattr(examples, "EXACT_PAPERS", 100)
+    monkeypatch.setattr(tagger, "EXACT_PAPERS", 100)
+    monkeypatch.setattr(examples, "LOCAL_PAPERS", 40)
+    monkeypatch.setattr(calibration, "LARGE_SAMPLE", 80)
+    papers = invented(200)
+    first = fitted(papers)
+    right, made = sure_figures(first, invented(40, seed=1))
+    assert right == made >= 36
+    second = fitted([Paper("z", "Zebrafish fins", tags=("fish",)), *papers[1:]], previous=first)
+    assert second.calibration is first.calibration
+    ((chances, _),) = judged(second, [Paper(title="Zebrafish fins regrow")])
+    assert max(chances, key=chances.get) == "fish"
+    assert fitted(papers[:150], previous=second).calibration is not first.calibration
+
+
+@pytest.mark.parametrize("titles", [[""], ["Bees"], ["Bees", "Ants"], ["", ""], ["the", "?"]])
+def test_the_smallest_libraries_give_finite_chances(titles):
+    papers = [Paper(str(n), title, tags=("x",)) for n, title in enumerate(titles)]
+    for chances, sure in judged(fitted(papers), [*papers, Paper(title="Bees"), Paper()]):
+        assert 0 <= chances["x"] <= 1
+        assert not sure
+
+
+def test_the_threshold_needs_more_than_a_lucky_run():
+    def threshold(right, wrong, per_paper=1):
+        outcomes = np.random.default_rng(0).permutation([True] * right + [False] * wrong)
+        outcomes = outcomes.reshape(-1, per_paper)
+        return safe_threshold(np.full(outcomes.shape, 0.9), outcomes, 0.8)
+
+    assert threshold(17, 3) == threshold(20, 0, per_paper=10) == np.inf
+    assert threshold(170, 30) == pytest.approx(0.9)
+
+
+def test_logistic_regression_leaves_its_prior_only_on_evidence():
+    random = np.random.default_rng(0)
+    values = random.standard_normal((4000, 2))
+    right = random.random(4000) < 1 / (1 + np.exp(-values @ [2, -1]))
+    assert fit_logistic(values, right, np.zeros(2), 10) == pytest.approx([2, -1], abs=0.2)
+    assert fit_logistic(values[:4], right[:4], np.zeros(2), 10) == pytest.approx([0, 0], abs=0.3)

@@ -1,10 +1,8 @@
 """The two text encoders of a pack: the transformer and RHCNN."""
 
-import os
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import numpy as np
@@ -12,15 +10,10 @@ from tokenizers import Tokenizer
 
 from refscout.models.pack import Pack
 from refscout.models.sessions import CUDA, Session
+from refscout.models.workers import run_on_cores
 from refscout.text import rhcnn_tokens
 
 CUDA_BATCH = 128
-MAX_WORKERS = 8
-
-
-def core_count() -> int:
-    usable = getattr(os, "sched_getaffinity", None)
-    return len(usable(0)) if usable else os.cpu_count() or 1
 
 
 class TextEncoder(ABC):
@@ -60,8 +53,7 @@ class TextEncoder(ABC):
             [sequences[row] for row in longest_first[start : start + size]]
             for start in range(0, len(texts), size)
         ]
-        with ThreadPoolExecutor(1 if on_gpu else min(core_count(), MAX_WORKERS)) as workers:
-            outputs = list(workers.map(self._run, batches))
+        outputs = list(map(self._run, batches)) if on_gpu else run_on_cores(self._run, batches)
         restore = np.argsort(longest_first)
         return {
             view: np.concatenate([output[name] for output in outputs], dtype=np.float32)[restore]

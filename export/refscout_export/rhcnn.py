@@ -21,7 +21,7 @@ from refscout_training.rhcnn.tokens import token_rows
 from refscout_training.rhcnn.weights import Weights
 
 GRAPH, VOCABULARY, HEADS = "rhcnn.onnx", "rhcnn.vocabulary.txt", "rhcnn.heads.npz"
-_TOLERANCE = 0.03  # of a vector's length; the eight-bit word vectors account for about 0.005
+_TOLERANCE = 0.05  # of the vectors' mean length; eight-bit word vectors account for about 0.01
 _CHECKED_LENGTHS = (1, 2, 7, 30, 100, None)
 _EVEN_SHARE = 0.05  # keeps the axes invertible, and folding in well posed
 
@@ -112,5 +112,6 @@ def largest_error(
     with torch.no_grad():
         alone = torch.cat([encoder(torch.tensor(cut[None])) for cut in cuts]).numpy()
     expected = (alone - centre) @ axes
-    errors = np.linalg.norm(exported - expected, axis=1) / np.linalg.norm(expected, axis=1)
-    return float(errors.max())
+    errors = np.linalg.norm(exported - expected, axis=1)
+    # Not each vector's own length: a text of unknown words may lie right at the centre.
+    return float(errors.max() / np.linalg.norm(expected, axis=1).mean())

@@ -48,7 +48,11 @@ class _Graph:
 
     def weight(self, name: str) -> str:
         name = f"encoder.{name}"
-        return self.floats(self.constant(self.weights.tensors[name].half().numpy(), name))
+        tensor = self.weights.tensors[name]
+        # Only matrices are worth halving, and a rounded centre would shift every vector.
+        return self.floats(
+            self.constant((tensor.half() if tensor.ndim > 1 else tensor).numpy(), name)
+        )
 
     def linear(self, name: str, states: str) -> str:
         product = self.op("MatMul", states, self.op("Transpose", self.weight(f"{name}.weight")))

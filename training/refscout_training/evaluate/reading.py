@@ -92,7 +92,8 @@ def _measure(count: int, folder: Path) -> Iterator[tuple[str, float]]:
     path = folder / "BibTeX"
     sync = partial(Indexer(folder / "cache").read, path, LibrarySettings())
     yield "First sync into the store", _cpu_seconds(sync)
-    yield "Restart with nothing changed", _cpu_seconds(sync)
+    restart = partial(Indexer(folder / "cache").read, path, LibrarySettings())
+    yield "Restart with nothing changed", _cpu_seconds(restart)
     path.write_text(bibtex + "@misc{new, title={One more}}", encoding="utf-8")
     yield "Sync after one entry is added", _cpu_seconds(sync)
 

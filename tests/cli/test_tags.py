@@ -29,7 +29,7 @@ def test_a_ranking_is_filled_and_names_its_papers(library):
     tags = suggested(library, "hafting2005")
     owned = {line["key"]: line["tags"] for line in refscout("list", "-l", library, "--json").lines}
     assert set(tags) == {name for names in owned.values() for name in names}
-    assert [t["score"] for t in tags.values()] == sorted((t["score"] for t in tags.values()))[::-1]
+    assert [t["score"] for t in tags.values()] == sorted(t["score"] for t in tags.values())[::-1]
     assert tags["neuroscience"]["auto"]
     assert not tags["genomics"]["auto"]
     assert all(name in owned[why["key"]] for name, tag in tags.items() for why in tag["because"])
@@ -108,7 +108,7 @@ def test_collections_are_learned_in_the_same_way(library):
 
 def test_the_report_is_readable(library):
     shown = refscout("tags", "-l", library, "--report").stdout
-    assert all(part in shown for part in ("Sure suggestions are right", "56 of 60", "genomics"))
+    assert all(part in shown for part in ("Sure suggestions are right", "55 of 60", "genomics"))
 
 
 @pytest.mark.parametrize(

@@ -88,11 +88,11 @@ def print_tags(result: Tags) -> None:
 def _suggest(workspace: Workspace, keys: list[str], n: int, kind: LabelKind, as_json: bool) -> None:
     if not keys:
         stderr.print(f"Every paper has {kind}s. Name a paper's key to see which it lacks.")
-    notes = {}
+    notes = set()
     for result in tags(workspace, by_key(keys), n, kind):
         show([result], as_json, print_tags)
-        notes[result.note] = None
-    for note in filter(None, notes):
+        notes.add(result.note)
+    for note in sorted(notes - {""}):
         stderr.print(note)
 
 

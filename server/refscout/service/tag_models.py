@@ -151,7 +151,7 @@ class _Learner:
             tagger = Tagger(lessons, snapshot.views, name_views, tagger)
         embedding = snapshot.views.embedding
         waiting = not snapshot.complete and embedding.shape[1] > 0
-        encoded = not waiting or bool(np.all(embedding.any(axis=1)[lessons.rows]))
+        encoded = not waiting or bool(np.count_nonzero(embedding, axis=1)[lessons.rows].all())
         if tagger and tagger.examples.exact:
             tagger.calibrate()
         with self._changed:

@@ -69,5 +69,7 @@ def _pooled(
     values = np.vstack([stacked(named, names)[wanted] for named, _, wanted in cases])
     right = np.concatenate([right[wanted] for _, right, wanted in cases])
     shares = [np.full(wanted.sum(), min(1, _PRIOR_PAPERS / len(wanted))) for *_, wanted in cases]
-    found = fit_logistic(values, right, np.zeros(len(names)), 1.0, np.concatenate(shares))
+    # A feature that these libraries lack keeps the weight that it has.
+    start = np.where(values.any(axis=0), 0, list(names.values()))
+    found = fit_logistic(values, right, start, 1.0, np.concatenate(shares))
     return {name: round(float(weight), 2) for name, weight in zip(names, found, strict=True)}

@@ -9,7 +9,7 @@ from refscout.suggest.tags import prior
 from refscout.suggest.tags.examples import Examples
 from refscout.suggest.tags.logistic import fit_logistic
 from refscout.suggest.tags.names import MENTIONS
-from refscout.suggest.tags.ridge import Evidence
+from refscout.suggest.tags.ridge import PARTS, Evidence
 
 CANDIDATES = 25  # labels of each held-out paper that the calibration learns from
 LARGE_SAMPLE = 1000  # held-out papers in a library too large for one exact regression
@@ -26,7 +26,7 @@ def features(evidence: Evidence, slopes: Evidence) -> dict[str, np.ndarray]:
     mentions = {name: slopes[name] * evidence[name] for name in MENTIONS}
     score = evidence["ridge"] + sum(mentions.values())
     rarity = 1 / np.sqrt(evidence["uses"] + 0.5)
-    plain = ("words", "meaning", "details", "vote", "closest", "familiar", "total", "together")
+    plain = (*PARTS, "vote", "closest", "familiar", "total", "together")
     return {
         "bias": np.ones_like(score),
         "score": score,
@@ -34,6 +34,10 @@ def features(evidence: Evidence, slopes: Evidence) -> dict[str, np.ndarray]:
         "gap": score - np.where(evidence["uses"] > 0, score, -1).max(axis=1, keepdims=True),
         "log_usual": np.log(evidence["usual"]),
         "rarity": rarity,
+        "high_score": np.maximum(score - 0.6, 0),
+        "score_if_usual": score.clip(0) * np.log(evidence["usual"]),
+        "score_if_familiar": score.clip(0) * evidence["familiar"],
+        "log_vote": np.log(evidence["vote"] + 0.02),
         "closest_share": evidence["closest"] / evidence["familiar"],
         "named": evidence["named"],
         "named_rare": evidence["named"] * rarity,

@@ -37,7 +37,8 @@ class Lessons:
         for row, paper in enumerate(papers):
             if vocabulary.columns_of(paper):
                 groups.setdefault(copies[row], []).append(row)
-        merged, chosen, places = [], [], {}
+        merged, chosen = [], []
+        places: dict[str, int] = {}
         for place, group in enumerate(groups.values()):
             fullest = max(group, key=lambda row: len(papers[row].abstract))
             paper = papers[fullest]

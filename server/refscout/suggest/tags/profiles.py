@@ -98,14 +98,15 @@ class Profiles:
 
     def kernels(self, queries: "Profiles") -> Kernels:
         """Similarities, [queries, papers]: by each kind of evidence, and by "all" of them."""
-        by_words = 0.75 * _cosines(self.words, queries.words)
-        by_words += 0.25 * _cosines(self.title, queries.title)
+        by_title = _cosines(self.title, queries.title)
+        by_words = 0.75 * _cosines(self.words, queries.words) + 0.25 * by_title
         cosines = queries.meaning @ self.meaning.T
         by_meaning = 0.5 * cosines * (1 + np.abs(cosines))
         by_details = _cosines(self.details, queries.details)
         return {
             "all": 0.6 * by_words + 0.4 * by_meaning + 0.15 * by_details,
             "words": by_words,
+            "title": by_title,
             "meaning": by_meaning,
             "details": by_details,
         }

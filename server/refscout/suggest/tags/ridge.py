@@ -6,9 +6,11 @@ from scipy import linalg, sparse
 from refscout.suggest.tags.names import Names
 from refscout.suggest.tags.profiles import Kernels, Profiles
 
-RIDGES = {"all": 0.4, "words": 0.5, "meaning": 0.4, "details": 0.7}
+# One regression on all the evidence, and one on each part, so that each library can weigh them.
+RIDGES = {"all": 0.6, "words": 0.5, "title": 0.7, "meaning": 0.4, "details": 0.7}
+PARTS = tuple(RIDGES)[1:]
 NEIGHBOURS = 30
-TEMPERATURE = 0.05  # of the neighbours' vote
+TEMPERATURE = 0.07  # of the neighbours' vote
 
 Evidence = dict[str, np.ndarray]  # each [queries, labels]
 
@@ -49,7 +51,7 @@ class Ridge:
             for name, influence in influences.items()
         }
         found = {"ridge": scores["all"]}
-        for name in ("words", "meaning", "details"):
+        for name in PARTS:
             found[name] = scores.get(name, scores["all"]) - scores["all"]
         influence = influences["all"]
         rest = 1 - influence.sum(axis=1, keepdims=True)

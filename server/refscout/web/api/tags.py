@@ -174,7 +174,7 @@ def list_tag_overrules() -> TagOverrules:
 def overrule_tag(json: TagOverrule) -> TagOverrules:
     """Say whether a tag or a collection is one to suggest."""
     tag_changes.overrule(workspace(), json.kind, json.name, json.suggest)
-    return list_tag_overrules()
+    return TagOverrules(**workspace().settings.tags.model_dump())
 
 
 @route("POST", "/tags/copy")

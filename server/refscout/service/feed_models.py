@@ -8,8 +8,9 @@ from pydantic import BaseModel, Field, model_validator
 from refscout.paper import Kind
 from refscout.service.queries import Name, Names, PaperQuery, Request
 from refscout.service.related import PaperLink
+from refscout.sources.source import Follows, Found
+from refscout.store.feed_votes import Vote
 
-Vote = Literal["save", "more", "less"]
 EmptyCause = Literal[
     "no_sources", "refreshing", "sources_failed", "nothing_new", "all_known", "empty_library"
 ]
@@ -56,6 +57,12 @@ class NewPaper(BaseModel):
     url: str = Field(description="An http(s) address, or empty.")
     vote: Vote | None
 
+    @classmethod
+    def of(cls, found: Found, vote: Vote | None) -> "NewPaper":
+        names = NewPaper.model_fields.keys() - {"date", "vote"}
+        fields = {name: getattr(found.paper, name) for name in names}
+        return NewPaper(**fields, date=found.date, vote=vote)
+
 
 class FeedEntry(NewPaper):
     score: float
@@ -99,7 +106,7 @@ class FeedSource(BaseModel):
     title: str
     enabled: bool
     sends: str = Field(description="All that it sends, and where, fit to show to a user.")
-    follows: Literal["categories", "journals", "phrases", "nothing"]
+    follows: Follows
     topics: list[Topic] = Field(description="What it follows while it is on.")
     proposed: list[Topic] = Field(description="From the library. Followed if `topics` is empty.")
     papers: int = Field(description="How many of its papers are waiting in the feed.")

@@ -12,6 +12,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from refscout.errors import SettingsError, describe_invalid
 from refscout.home import write_private
+from refscout.settings.feed import FeedSettings
 from refscout.settings.library import LibrarySettings
 from refscout.settings.models import ModelSettings
 from refscout.settings.section import Section
@@ -25,6 +26,7 @@ FILE = "settings.toml"
 
 
 class Settings(Section):
+    feed: FeedSettings = FeedSettings()
     library: LibrarySettings = LibrarySettings()
     models: ModelSettings = ModelSettings()
     server: ServerSettings = ServerSettings()

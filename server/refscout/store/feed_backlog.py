@@ -1,0 +1,102 @@
+"""The papers that outside sources brought, and how far each source has been read.
+
+All of it can be fetched again, so a damaged file is replaced by an empty one.
+"""
+
+from collections.abc import Iterable, Sequence
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
+from sqlite_utils import Database
+
+from refscout.paper import Paper
+from refscout.store.database import DamagedStoreError, DatabaseFile
+from refscout.store.records import dump_paper, load_paper
+
+FILE = "feed-backlog.sqlite"
+KEPT_DAYS = 30
+
+
+class Waiting(NamedTuple):
+    source: str
+    paper: Paper
+    date: str  # of publication
+    seen: date  # when it first came
+
+
+class SourceState(BaseModel):
+    topics: list[str] = []  # those that the rest is about
+    refreshed: datetime | None = None  # the start of the last refresh that got everything
+    tried: datetime | None = None
+    problem: str = ""
+
+
+def _create(database: Database) -> None:
+    database.conn.execute(
+        "CREATE TABLE papers (number INTEGER PRIMARY KEY AUTOINCREMENT, source TEXT, key TEXT,"
+        " record TEXT, date TEXT, seen TEXT, UNIQUE (source, key))"
+    )
+    database.conn.execute("CREATE TABLE sources (name TEXT PRIMARY KEY, state TEXT)")
+
+
+def today() -> date:
+    return datetime.now(UTC).date()
+
+
+class Backlog:
+    def __init__(self, home: Path) -> None:
+        self._file = DatabaseFile(home / FILE, [_create])
+
+    def revision(self) -> object:
+        """Changes whenever the papers do."""
+        return tuple(self._read("SELECT count(*), max(number) FROM papers"))
+
+    def papers(self) -> list[Waiting]:
+        """In the order in which they came."""
+        rows = self._read("SELECT source, record, date, seen FROM papers ORDER BY number")
+        return [
+            Waiting(source, load_paper(record), published, date.fromisoformat(seen))
+            for source, record, published, seen in rows
+        ]
+
+    def add(self, source: str, papers: Iterable[tuple[Paper, str]]) -> None:
+        self._write(
+            "INSERT OR IGNORE INTO papers (source, key, record, date, seen) VALUES (?, ?, ?, ?, ?)",
+            [(source, p.key, dump_paper(p), published, str(today())) for p, published in papers],
+        )
+
+    def remove(self, papers: Iterable[Waiting]) -> None:
+        rows = [(waiting.source, waiting.paper.key) for waiting in papers]
+        self._write("DELETE FROM papers WHERE source = ? AND key = ?", rows)
+
+    def expire(self, source: str) -> None:
+        oldest = str(today() - timedelta(days=KEPT_DAYS))
+        self._write("DELETE FROM papers WHERE source = ? AND seen < ?", [(source, oldest)])
+
+    def state(self, source: str, topics: Sequence[str]) -> SourceState:
+        """A source that follows something new starts afresh."""
+        rows = self._read("SELECT state FROM sources WHERE name = ?", source)
+        state = SourceState.model_validate_json(rows[0][0]) if rows else SourceState()
+        return state if set(topics) <= set(state.topics) else SourceState()
+
+    def save_state(self, source: str, state: SourceState) -> None:
+        self._write("REPLACE INTO sources VALUES (?, ?)", [(source, state.model_dump_json())])
+
+    def _read(self, query: str, *values: str) -> list[Any]:
+        if self._file.path.exists():
+            try:
+                with self._file.reading() as database:
+                    return database.conn.execute(query, values).fetchall()
+            except DamagedStoreError:
+                self._file.path.unlink(missing_ok=True)
+        return []
+
+    def _write(self, query: str, rows: Sequence[tuple[str, ...]]) -> None:
+        try:
+            with self._file.writing() as database:
+                database.conn.executemany(query, rows)
+        except DamagedStoreError:
+            self._file.path.unlink(missing_ok=True)
+            raise

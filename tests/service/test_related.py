@@ -1,0 +1,62 @@
+import pytest
+
+from support import refscout
+
+
+def add(library, text):
+    with library.open("a", encoding="utf-8") as file:
+        file.write(text)
+
+
+def ask(library, *arguments):
+    (line,) = refscout("related", "-l", library, "--json", *arguments).lines
+    return line
+
+
+def keys(line):
+    return [match["key"] for match in line["related"]]
+
+
+def test_copies_are_marked_and_take_no_place(library):
+    add(library, "@misc{again, title={Attention Is All You Need}, author={Vaswani, A.}, year=2017}")
+    own = ask(library, "vaswani2017")
+    assert [copy["key"] for copy in own["copies"]] == ["again"]
+    assert len(keys(own)) == 10 and "again" not in keys(own)
+    other = ask(library, "reimers2019", "-n", 1000)
+    (match,) = [m for m in other["related"] if m["key"] in ("again", "vaswani2017")]
+    assert {match["key"], match["copies"][0]["key"]} == {"again", "vaswani2017"}
+
+
+def test_a_reason_names_shared_words_and_labels(library):
+    matches = ask(library, "li2009")["related"]
+    assert matches[0]["key"] == "langmead2012" and "read alignment" in matches[0]["reason"]
+    assert "Both filed under" in matches[1]["reason"]
+
+
+def test_text_several_papers_and_a_collection(library):
+    assert keys(ask(library, "--text", "grid cells in the entorhinal cortex"))[0] == "hafting2005"
+    together = keys(ask(library, "li2009", "langmead2012", "--together"))
+    assert len(together) == 10 and not {"li2009", "langmead2012"} & set(together)
+    add(library, "@article{mine, title={Aligning short reads quickly}, groups={Thesis}}")
+    assert keys(ask(library, "--collection", "thesis"))[0] in ("li2009", "langmead2012")
+
+
+def test_the_api_takes_one_kind_of_subject(client):
+    def post(**request):
+        return client.post("/related", json=request)
+
+    assert post(text="grid cells").json()["results"][0]["related"][0]["key"] == "hafting2005"
+    papers = [{"key": "li2009"}, {"title": "Read alignment"}]
+    assert len(post(papers=papers, together=True).json()["results"]) == 1
+    assert post(papers=papers, text="both").status_code == 400
+    assert post(collection=["Nothing"]).status_code == 404
+
+
+def test_a_library_of_one_paper_has_no_matches(tmp_path):
+    (tmp_path / "one.bib").write_text("@article{a, title={Owls}, keywords={birds}}")
+    assert ask(tmp_path / "one.bib")["related"] == []
+
+
+@pytest.mark.parametrize("arguments", [["--together"], ["--text", " "], ["he2016", "--text", "a"]])
+def test_mistakes_get_one_line(library, arguments):
+    assert "--t" in refscout("related", "-l", library, *arguments).error

@@ -1,0 +1,64 @@
+import numpy as np
+from scipy import sparse
+
+from refscout.paper import Paper
+from refscout.service.related_index import subject_labels
+from refscout.suggest.feed import Examples, LabelFeed, LibraryFeed, thin_out
+from refscout.suggest.interests import Interests, recency, title_terms
+from refscout.suggest.related import Neighbourhood
+from refscout.suggest.views import Views, unit_rows
+
+
+def about(topics, seed=0):
+    """Papers without words, whose vectors lie around one axis for each topic."""
+    noise = np.random.default_rng(seed).normal(0, 0.08, (len(topics), 32))
+    vectors = unit_rows(np.eye(32)[topics] + noise).astype(np.float32)
+    words = sparse.csr_array((len(topics), 1), dtype=np.float32)
+    return Examples([Paper()] * len(topics), Views(words, vectors, vectors[:, :0], vectors[:, :0]))
+
+
+def test_a_side_interest_gets_a_share_and_a_stranger_none():
+    feed = LibraryFeed(about([0] * 200 + [1] * 12), np.ones(212, np.float32), None)
+    topics = np.repeat([0, 1, 2], [60, 10, 60])
+    scores = feed.interests.share_out(*feed.scores(about(topics, seed=1)))
+    assert set(topics[np.argsort(-scores)[:20]]) == {0, 1}
+    assert list(range(200, 212)) in [rows.tolist() for rows in feed.interests.members]
+
+
+def test_recent_papers_count_more():
+    weights = recency([Paper(added=day) for day in ["2020-01-01"] * 30 + ["2026-01-01"] * 30])
+    scores, _ = LibraryFeed(about([0] * 30 + [1] * 30), weights, None).scores(about([0, 1], seed=1))
+    assert scores[1] > 1.2 * scores[0]
+    assert (thin_out(weights, 20) >= 30).sum() > 10
+
+
+def test_sharing_out_keeps_the_order_within_an_interest():
+    interests = Interests([np.arange(1)] * 2, np.array([0.5, 0.5]))
+    shared = interests.share_out(np.array([0.9, 0.89, 0.88, 0.87, 0.01]), np.array([0, 0, 0, 1, 1]))
+    assert np.argsort(-shared).tolist() == [0, 3, 1, 2, 4]
+
+
+def test_a_common_label_is_not_given_to_strangers():
+    topics = np.repeat([0, 1], [45, 15])
+    labels = np.eye(2, dtype=np.float32)[topics]
+    feed = LabelFeed(about(topics), sparse.csr_array(labels))
+    scores = feed.scores(about([0] + [5] * 9, seed=1), labels[:, :1], about([9]))[:, 0]
+    assert scores[0] > 20 * scores[1:].max()
+
+
+def test_subject_tags_draw_papers_together_and_status_tags_do_not():
+    views = about([0] * 12).views
+
+    def nearest(tags):
+        papers = [Paper(tags=(tags[row % 2],)) for row in range(12)]
+        labels = subject_labels(papers).matrix
+        hidden = np.arange(12)[None] == 0
+        return np.argsort(-Neighbourhood(views, labels).scores(views[[0]], labels[[0]], hidden)[0])
+
+    assert set(nearest(["owls", "bats"])[:3]) <= {2, 4, 6, 8, 10}
+    assert nearest(["to read", "done"]).tolist() == nearest(["unread", "unread"]).tolist()
+
+
+def test_a_phrase_is_two_words_that_stand_together():
+    terms = title_terms("Grid cells: replay of place-cell maps")
+    assert {term for term in terms if " " in term} == {"grid cells", "place cell", "cell maps"}

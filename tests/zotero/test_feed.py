@@ -1,0 +1,162 @@
+"""New papers, in the item pane and in their own window. The tests run in order, on one library."""
+
+import pytest
+
+from mock_server import Answer, MockServer
+from refscout.settings import change_settings
+from support import wait_for
+from zotero.new_papers import PAPERS, rss
+
+WINDOW = """
+    await menuEntry("tools", "feed-menu");
+    const root = await pluginWindow("feed");
+    const titles = () => texts(root, ".refscout-entry h2");
+    const entry = (start) => until(() => [...root.querySelectorAll(".refscout-entry")]
+        .find((row) => row.textContent.startsWith(start)));
+"""
+
+
+@pytest.fixture(scope="module")
+def subscribed(sample_zotero):
+    reply = Answer(rss(), headers={"Content-Type": "application/rss+xml"})
+    with MockServer(lambda asked: reply) as journal:
+        sample_zotero(
+            """
+            const feed = new Zotero.Feed({ name: "Journal of Examples", url });
+            await feed.saveTx({ skipSelect: true });
+            await feed.updateFeed();
+            await until(async () =>
+                (await plugin.link.request("POST", "/feed", { n: 50 })).entries.length === count);
+            """,
+            url=f"{journal.url}/rss",
+            count=len(PAPERS),
+        )
+        yield
+
+
+def test_an_empty_feed_says_why_and_leads_to_the_sources(zotero):
+    words, sources, unnamed = zotero("""
+        const content = await loadedSection("related", await byTitle("Adam"));
+        const words = await until(() => texts(content, ".refscout-new p")[0]);
+        await click(content, "Choose Sources");
+        const root = await pluginWindow("feed", ".refscout-source");
+        const sources = [...root.querySelectorAll(".refscout-source")].map((row) =>
+            [row.dataset.source, row.querySelector("input").checked, texts(row, "p")[0]]);
+        return [words, sources, unnamed(root)];
+    """)
+    assert words == "No source of new papers is turned on yet."
+    assert [name for name, enabled, _ in sources if enabled] == ["zotero"]
+    assert all(sends for _, _, sends in sources)
+    assert unnamed == []
+
+
+def test_a_source_is_contacted_only_once_it_is_on_and_its_failure_shows(zotero):
+    with MockServer(lambda asked: Answer(status=400)) as service:
+        change_settings(zotero.home, {"services.europepmc_url": service.url})
+        source = """
+            const row = await until(() => root.querySelector('[data-source="europepmc"]'));
+        """
+        zotero(
+            WINDOW
+            + "await click(root, 'Sources');"
+            + source
+            + "await type(row, 'Add a phrase', 'place cells');"
+        )
+        assert service.asked == []
+        problem = zotero(
+            "const root = await pluginWindow('feed');"
+            + source
+            + """
+            await click(row, "Europe PMC");
+            const problem = await until(() => texts(row, ".refscout-problem")[0]);
+            await click(row, "Europe PMC");
+            await until(() => !row.querySelector(".refscout-problem"));
+            return problem;
+            """
+        )
+        assert "Europe PMC" in problem
+        assert wait_for(lambda: service.asked)
+
+
+def test_the_item_pane_adds_a_new_paper_to_the_current_collection(zotero, subscribed):
+    added, stayed, copies, opened = zotero("""
+        const item = await byTitle("Attention is all you need");
+        const collection = new Zotero.Collection({ libraryID: 1, name: "Language" });
+        await collection.saveTx();
+        item.addToCollection(collection.id);
+        await item.saveTx();
+        await selectRow(`C${collection.id}`);
+        const content = await loadedSection("related", item);
+        const row = await until(() => content.querySelector(".refscout-new li"));
+        const opened = await openedBy(() => click(row, "Sparse attention"));
+        await click(row, "Add to the Current");
+        const stayed = ZoteroPane.getSelectedItems()[0] === item;
+        await click(row, "Added to Language");
+        const added = ZoteroPane.getSelectedItems()[0].toJSON();
+        return [added, stayed, collection.getChildItems().length - 1, opened];
+    """)
+    title = "Sparse attention for translating long documents"
+    assert (added["title"], added["abstractNote"]) == (title, PAPERS[title])
+    assert added["url"] == opened[0] == "https://journal.example/0"
+    assert added["creators"][0]["lastName"] == "Example"
+    assert stayed
+    assert copies == 1
+
+
+def test_a_collections_feed_follows_its_papers(zotero, subscribed):
+    heading, first, because = zotero("""
+        const collection = new Zotero.Collection({ libraryID: 1, name: "Nature & <climate>" });
+        await collection.saveTx();
+        for (const start of ["Biodiversity hotspots", "A globally coherent"]) {
+            const item = await byTitle(start);
+            item.addToCollection(collection.id);
+            await item.saveTx();
+        }
+        await selectRow(`C${collection.id}`);
+        await menuEntry("collection", "feed-collection-menu");
+        const root = await pluginWindow("feed", ".refscout-entry");
+        return ["h1", "li h2", ".refscout-because button"].map((each) => texts(root, each)[0]);
+    """)
+    assert heading == "New papers for Nature & <climate>"
+    assert first.startswith("Range shifts")
+    assert because.startswith(("Biodiversity", "A globally"))
+
+
+def test_a_vote_moves_nothing_until_asked_and_can_be_taken_back(zotero, subscribed):
+    before, voted, reranked, restored, unnamed = zotero(
+        WINDOW
+        + """
+        const row = await entry("Aligning long reads");
+        const before = titles(), nameless = unnamed(root);
+        await click(row, "Not for Me");
+        await click(await entry("Dopamine"), "More Like This");
+        const voted = titles();
+        await click(root, "Show the New Ranking");
+        await entry("Residual");
+        const reranked = titles();
+        await click(root, "Your Votes");
+        await click(await entry("Aligning long reads"), "Not for Me");
+        await click(root, "Papers");
+        return [before, voted, reranked, titles(), nameless];
+        """
+    )
+    unwanted = "Aligning long reads to a genome graph"
+    assert voted == before
+    assert unwanted not in reranked
+    assert unwanted in restored
+    assert not any(title.startswith("Sparse attention") for title in before)
+    assert unnamed == []
+
+
+def test_the_list_stays_while_the_server_is_replaced(zotero, subscribed):
+    assert zotero(
+        WINDOW
+        + """
+        const row = await entry("Residual");
+        await plugin.link.child.stop();
+        await until(() => root.querySelector(".refscout-status").checkVisibility());
+        await until(() => !root.querySelector(".refscout-status").checkVisibility());
+        await click(row, "More Like This");
+        return [row.isConnected, row.dataset.vote];
+        """
+    ) == [True, "more"]

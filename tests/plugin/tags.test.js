@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { Arrivals, NEW_MS, SETTLE_MS } from "../../plugin/content/tags/arrivals.js";
 import * as entries from "../../plugin/content/tags/entries.js";
 import { news, readNote, writeNote } from "../../plugin/content/tags/note.js";
+import { TagServer } from "../../plugin/content/tags/server.js";
 
 const { entryOf, idOf, isAsWeLeftIt, lacksTag, tagChanges } = entries;
 const paper = { library: "group:7", key: "ABCD2345" };
@@ -118,4 +119,27 @@ test("only what changed in a note is news, and what fell off its end is not take
     rejected: [entryOf(c)],
     takenBack: [entryOf(b)],
   });
+});
+
+test("nothing in a provisional answer is sure", async () => {
+  for (const provisional of [true, false]) {
+    const tags = [{ name: "sleep", score: 0.99, auto: true, new: false, because: [] }];
+    const server = new TagServer({ request: async () => ({ provisional, results: [{ tags }] }) });
+    const { results } = await server.suggest("tags", [paper]);
+    assert.equal(results[0][0].auto, !provisional);
+  }
+});
+
+test("a verdict that the server refuses does not hold up the others", async () => {
+  const heard = [];
+  let status = 400;
+  const request = async (_method, _path, body) => {
+    if (body.entries.some(({ tag }) => tag === "bad")) throw { status };
+    heard.push(...body.entries.map(({ tag }) => tag));
+  };
+  const three = ["a", "bad", "c"].map((tag) => ({ ...paper, tag }));
+  await new TagServer({ request }).decide("reject", three);
+  assert.deepEqual(heard, ["a", "c"]);
+  status = 503;
+  await assert.rejects(new TagServer({ request }).decide("reject", three));
 });

@@ -6,6 +6,7 @@ import { t } from "../host/strings.js";
 import { chunks, paperAt, paperID } from "./entries.js";
 import { itemAt } from "./library.js";
 import { modeOf } from "./policy.js";
+import { skippingRefused } from "./server.js";
 
 const PAPERS_PER_REQUEST = 50;
 const RETRY_MS = 5000;
@@ -71,10 +72,18 @@ export class Autotagger {
 
   /** @param {[string, Arrival][]} due @returns {Promise<boolean>} false if some have to wait */
   async #tagAll(due) {
+    let going = true;
     for (const chunk of chunks(due, PAPERS_PER_REQUEST)) {
-      if (this.#stopped || !(await this.#tag(chunk))) return false;
+      await skippingRefused(
+        chunk,
+        async (some) => (going &&= !this.#stopped && (await this.#tag(some))),
+        ([id], error) => {
+          this.tagging.arrivals.drop(id);
+          logError(error);
+        },
+      );
     }
-    return true;
+    return going;
   }
 
   /** @param {[string, Arrival][]} due */

@@ -27,6 +27,8 @@ export class Memory {
   #path = PathUtils.join(/** @type {any} */ (Zotero).Profile.dir, FILE);
   /** @type {unknown} */
   #timer = null;
+  /** After an update of the plugin, the file is the new version's. */
+  #closed = false;
 
   async load() {
     try {
@@ -42,16 +44,20 @@ export class Memory {
   }
 
   async save() {
+    if (this.#closed) throw new Error("The refscout plugin has been turned off.");
     timers.clearTimeout(this.#timer);
     this.#timer = null;
     await IOUtils.writeJSON(this.#path, this.data, { tmpPath: `${this.#path}.tmp` });
   }
 
   saveSoon() {
+    if (this.#closed) return;
     this.#timer ??= timers.setTimeout(() => this.save().catch(logError), SAVE_DELAY_MS);
   }
 
   async close() {
-    if (this.#timer) await this.save();
+    const saving = this.#timer && this.save();
+    this.#closed = true;
+    await saving;
   }
 }

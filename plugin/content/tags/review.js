@@ -49,6 +49,16 @@ export async function reviewWaiting(tagging) {
   });
 }
 
+/** Papers that have nothing of the kind, and of those the newest. @param {Zotero.Item[]} items @param {Kind} kind */
+function neediestFirst(items, kind) {
+  /** @param {Zotero.Item} item */
+  const has = (item) =>
+    Number(
+      kind === "tags" ? item.getTags().some(({ type }) => !type) : item.getCollections().length > 0,
+    );
+  return items.sort((a, b) => has(a) - has(b) || b.dateAdded.localeCompare(a.dateAdded));
+}
+
 class ReviewList {
   /** @type {Set<Choice>} */
   #choices = new Set();
@@ -62,7 +72,7 @@ class ReviewList {
     this.tagging = tagging;
     this.kind = kind;
     this.window = window;
-    this.papers = items.filter(hasText).sort((a, b) => b.dateAdded.localeCompare(a.dateAdded));
+    this.papers = neediestFirst(items.filter(hasText), kind);
     /** Those that have been asked about. @type {Zotero.Item[]} */
     this.listed = [];
     this.ui = builders(doc);

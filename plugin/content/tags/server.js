@@ -3,10 +3,11 @@
 import { chunks } from "./entries.js";
 
 const ENTRIES_PER_REQUEST = 1000;
+const REFUSALS = [400, 404, 413, 422];
 const KEY_LENGTH = 8;
 const KINDS = { tags: "tag", collections: "collection" };
 const LENGTHS = { tags: 5, collections: 3 };
-const EXAMPLES = 5;
+const EXAMPLES = 7;
 
 /** @typedef {"tags" | "collections"} Kind */
 /** @typedef {string} BatchID */
@@ -79,7 +80,12 @@ export class TagServer {
 
   /** @param {import("./ledger.js").Verdict} verdict @param {Entry[]} entries */
   decide(verdict, entries) {
-    return this.#send(verdict, entries);
+    // What the server cannot hold, such as a tag of 5,000 letters, it cannot suggest either.
+    return skippingRefused(
+      entries,
+      (some) => this.#send(verdict, some),
+      () => {},
+    );
   }
 
   /** What is recorded as added, and not as undone. @param {Scope} scope @returns {Promise<Recorded[]>} */
@@ -122,5 +128,22 @@ export class TagServer {
     for (const some of chunks(entries, ENTRIES_PER_REQUEST)) {
       await this.link.request("POST", `/tags/${route}`, { entries: some, ...fields });
     }
+  }
+}
+
+/**
+ * Run `work` on a list. If the server refuses it, go one by one, so that one bad member does not
+ * hold up the others for ever.
+ * @template T
+ * @param {T[]} list @param {(some: T[]) => Promise<unknown>} work
+ * @param {(member: T, error: unknown) => void} onRefusal
+ */
+export async function skippingRefused(list, work, onRefusal) {
+  try {
+    await work(list);
+  } catch (error) {
+    if (!REFUSALS.includes(/** @type {any} */ (error).status)) throw error;
+    if (list.length === 1) return onRefusal(list[0], error);
+    for (const member of list) await skippingRefused([member], work, onRefusal);
   }
 }

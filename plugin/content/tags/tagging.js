@@ -13,7 +13,7 @@ import { TagServer } from "./server.js";
 import { watch } from "./watch.js";
 
 /** Below this chance, a suggestion costs more attention than it is worth. */
-const LEAST_SCORE = 0.08;
+const LEAST_SCORE = 0.05;
 
 export class Tagging {
   /** @type {Set<() => void>} */

@@ -3,7 +3,7 @@
 import { Zotero } from "../host/globals.js";
 import { collectionPath } from "../host/items.js";
 import { NEW_MS } from "./arrivals.js";
-import { paperID, tagChanges } from "./entries.js";
+import { lacksTag, paperID, tagChanges } from "./entries.js";
 import { whereIs } from "./library.js";
 import { modeOf, settingOf } from "./policy.js";
 
@@ -72,11 +72,16 @@ async function edited(tagging, item, before, bySync) {
   ]);
   if (bySync || !removed.length) return;
 
-  const rejected = [];
+  // Other computers see for themselves when the owner's own tag goes, and "to read" goes often.
+  // So only what we had a hand in is put into the note for them.
+  const anyManual = removed.some(({ type }) => !type);
+  const recorded = anyManual ? await tagging.server.added({ paper }).catch(() => null) : [];
   for (const { tag, type } of removed) {
-    if (!type || (await isOwnersTag(item.libraryID, tag))) rejected.push({ ...paper, tag });
+    const ours = recorded?.some((entry) => entry.tag === tag) ?? true;
+    if (type && !ours && !(await isOwnersTag(item.libraryID, tag))) continue;
+    if (!lacksTag(item.getTags(), tag)) continue; // it is back already
+    ledger[type || ours ? "decide" : "relay"]("reject", [{ ...paper, tag }]);
   }
-  ledger.decide("reject", rejected);
   tagging.changed();
 }
 

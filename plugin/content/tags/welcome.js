@@ -62,7 +62,7 @@ export async function welcome(tagging, { interrupting = false } = {}) {
       await review(tagging, "collections", next, Zotero.getString("pane.collections.unfiled"));
   };
   const primary = { class: "refscout-button primary", disabled: !mode };
-  const startButton = button(t("tags-start"), start, primary);
+  const startButton = button(t(mode ? "tags-save" : "tags-start"), start, primary);
   const question = modeQuestion(ui, mode, (answer) => {
     mode = answer;
     startButton.disabled = false;

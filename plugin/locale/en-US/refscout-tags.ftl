@@ -111,7 +111,7 @@ refscout-tags-notice-undo = To see or undo them: Tools → Tags Added by refscou
 ## What was added, and undoing it
 
 refscout-tags-history-title = Tags Added by refscout
-refscout-tags-history-help = Undo removes only what refscout added in that batch. Tags that you have added or kept since then stay.
+refscout-tags-history-help = Undo removes only what refscout added. Tags that you added or kept yourself stay.
 refscout-tags-history-none = refscout has not added a batch of tags on this computer.
 refscout-tags-history-more = Show Older Batches
 refscout-tags-batch-tags = { refscout-tags-tags } on { refscout-tags-papers }
@@ -178,6 +178,7 @@ refscout-tags-share = Tell my other computers which tags I reject
 refscout-tags-share-help = refscout keeps them in one note in My Library, which syncs.
 refscout-tags-later = Not Now
 refscout-tags-start = Start
+refscout-tags-save = Save
 refscout-tags-groups = Every member of a group sees its tags, so each group is off until you turn it on.
 refscout-tags-group-mode-off = Off
 refscout-tags-group-mode-suggest = Only suggest

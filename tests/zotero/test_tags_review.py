@@ -1,0 +1,297 @@
+"""The item pane, the review list, rejections, undo, and a second computer."""
+
+import pytest
+
+from zotero.tags_support import with_helpers
+
+ADD = "Add the tag “deep learning”"
+
+
+@pytest.fixture
+def run(zotero):
+    """Papers that a test adds are erased after it, so that they teach the next one nothing."""
+    run = with_helpers(zotero)
+    last = run(
+        "setMode('suggest'); return Zotero.DB.valueQueryAsync('SELECT MAX(itemID) FROM items')"
+    )
+    yield run
+    run(
+        """
+        const sql = "SELECT itemID FROM items WHERE itemID > ?";
+        await Zotero.Items.erase(await Zotero.DB.columnQueryAsync(sql, [last]));
+        """,
+        last=last,
+    )
+
+
+def test_an_owner_who_mostly_files_is_led_to_collections(run):
+    heading, first, listed, filed, undone, moved = run("""
+        Services.prefs.clearUserPref("extensions.refscout.tags.mode");
+        const all = await Zotero.Items.getAll(1, true);
+        const tags = new Map(all.map((item) => [item, item.getTags()]));
+        const parent = await addCollection("Science", "no such tag");
+        await addCollection("Networks <b>", "deep learning", parent.id);
+        for (const tag of ["genomics", "neuroscience", "statistics", "ecology", "climate"]) {
+            await addCollection(tag.toUpperCase(), tag);
+        }
+        const setTags = (of) => Zotero.DB.executeTransaction(async () => {
+            for (const item of all) {
+                item.setTags(of(item));
+                await item.save({ skipNotifier: true });
+            }
+        });
+        await setTags(() => []);
+        const item = await newPaper();
+        const before = await stamps();
+        await ready();
+
+        await click(await pane(item, "Choose…"), "Choose…");
+        const welcome = await pluginWindow("tags-welcome", "tbody tr");
+        const seen = [texts(welcome, "h1")[0], texts(welcome, "h2")[0]];
+        await click(welcome, "Only suggest");
+        named(welcome, "Start").click();
+        const root = await pluginWindow("tags-review", "[data-loaded]");
+        seen.push(texts(root, "h1")[0]);
+        await click(root, "Tick Best");
+        await click(root, "Add to Collections");
+        seen.push(Zotero.Collections.get(item.getCollections()).map(({ name }) => name));
+        await click(root, "Undo");
+        seen.push(item.getCollections(), JSON.stringify(await stamps()) !== JSON.stringify(before));
+        await setTags((each) => tags.get(each));
+        return seen;
+    """)
+    assert heading == "refscout has learned how you file papers"
+    assert (first, listed) == ("Collections", "Collections for Unfiled Items")
+    assert (filed, undone, moved) == (["Networks <b>"], [], False)
+
+
+def test_one_click_adds_a_manual_tag_or_files_the_paper(run):
+    reason, tags, collections, modified = run(
+        """
+        const item = await newPaper();
+        await ready();
+        const reason = named(await pane(item, add), add).title;
+        await click(await pane(item), add);
+        await click(await pane(item), "Add to the collection “Science › Networks <b>”");
+        return [reason, tagsOf(item), item.getCollections().length, (await stamps())[item.key]];
+        """,
+        add=ADD,
+    )
+    assert "You gave this tag to:\n• " in reason
+    assert (tags, collections, modified) == (["deep learning"], 1, "2020-01-02 03:04:05")
+
+
+def test_the_keyboard_rejects_takes_back_and_accepts(run):
+    focused, tags, unnamed = run(
+        """
+        const item = await newPaper();
+        const content = await pane(item, add);
+        const unnamed = [...content.querySelectorAll("button")].filter((each) => !each.ariaLabel);
+        win.focus();
+        named(content, add).focus();
+        const focused = [];
+        for (const key of ["Tab", " ", " "]) {
+            const before = win.document.activeElement;
+            press(win, key);
+            await until(() => win.document.activeElement !== before, 20);
+            focused.push(win.document.activeElement.ariaLabel);
+        }
+        press(win, " ");
+        return [focused, await tagged(item), unnamed.length];
+        """,
+        add=ADD,
+    )
+    assert focused[:2] == [
+        "Never suggest “deep learning” for this paper",
+        "Suggest “deep learning” again",
+    ]
+    assert focused[2].startswith(ADD)
+    assert (tags, unnamed) == (["deep learning"], 0)
+
+
+def test_a_tag_that_is_rejected_or_removed_never_returns(run):
+    offers = run("""
+        const rejected = await newPaper();
+        await click(await pane(rejected, "Never"), "Never suggest “deep learning”");
+        setMode("apply");
+        const [withdrawn, removed] = [await newPaper(), await newPaper()];
+        await tagged(removed);
+        await click(await pane(withdrawn, "Keep"), "Remove “deep learning”");
+        removed.removeTag("deep learning");
+        await removed.saveTx();
+        const control = await bySync({ ...PAPERS.vision, DOI: "10.5555/control" });
+        const items = [rejected, withdrawn, removed, control];
+        return items.some((item) => item.hasTag("deep learning")) || offered(items);
+    """)
+    assert offers == [False, False, False, True]
+
+
+def test_delete_automatic_tags_is_no_rejection_and_nothing_comes_back_unasked(run):
+    tags = run(
+        """
+        setMode("apply");
+        const item = await newPaper();
+        await tagged(item);
+        await Zotero.Tags.removeAutomaticFromLibrary(1);
+        await caughtUp();
+        await pane(item, add);
+        return tagsOf(item);
+        """,
+        add=ADD,
+    )
+    assert tags == []
+
+
+def test_the_review_list_adds_what_is_ticked_as_text_and_undoes_it(run):
+    seen = run("""
+        const title = `<img src="x"> ${PAPERS.vision.title}`;
+        const [vision, genome] = [await newPaper({ title }), await newPaper(PAPERS.genome)];
+        const root = await reviewOf([vision, genome]);
+        const seen = { titles: texts(root, ".refscout-review-title"), title };
+        seen.ticked = texts(root, "label:has(:checked) .refscout-tag-name");
+        seen.before = [vision, genome].map(tagsOf);
+        await click(root, "Tick None");
+        await click(root, "genomics");
+        await click(root, "deep learning");
+        await click(root, "Add 2 Tags");
+        seen.after = [vision, genome].map(tagsOf);
+        seen.outcome = texts(root, "footer [role=status]")[0];
+        await click(root, "Undo");
+        seen.undone = [vision, genome].map(tagsOf);
+        return { ...seen, offered: await offered([vision]) };
+    """)
+    assert seen["title"] in seen["titles"]
+    assert "deep learning" in seen["ticked"]
+    assert seen["before"] == seen["undone"] == [[], []]
+    assert seen["after"] == [["deep learning"], ["genomics"]]
+    assert seen["outcome"].startswith("Added 2 tags to 2 papers.")
+    assert seen["offered"] == [True]
+
+
+def test_a_collection_and_unfiled_items_open_a_review_list(run):
+    in_collection, unfiled, trash = run("""
+        const collection = await addCollection("Incoming", "no such tag");
+        await newPaper({ ...PAPERS.genome, collections: [collection.key] });
+        await newPaper({ title: "Unfiled: convolutional networks" });
+        await selectRow(`C${collection.id}`);
+        await menuEntry("collection", "tags-row-menu-tags");
+        const root = await pluginWindow("tags-review", "[data-loaded]");
+        const inCollection = texts(root, ".refscout-review-title");
+        named(root, "Close").click();
+        await until(() => !plugin.windows.size);
+        await ZoteroPane.setVirtual(1, "unfiled", true, true);
+        await selectRow("U1");
+        await menuEntry("collection", "tags-row-menu-collections");
+        const unfiled = texts(await pluginWindow("tags-review", "[data-loaded]"), "li p button");
+        await selectRow("T1");
+        await collection.eraseTx();
+        return [inCollection, unfiled, await menuEntry("collection", "tags-row-menu-tags")];
+    """)
+    assert in_collection == ["Aligning short sequencing reads to the human genome"]
+    assert "Unfiled: convolutional networks" in unfiled and in_collection[0] not in unfiled
+    assert trash is None
+
+
+def test_undo_after_a_restart_removes_only_what_we_added(run, zotero):
+    keys = run("""
+        setMode("apply");
+        const items = [1, 2, 3, 4].map(() => new Zotero.Item("journalArticle"));
+        await Zotero.DB.executeTransaction(async () => {
+            for (const item of items) {
+                const tags = [{ tag: "mine" }, { tag: "Pixels", type: 1 }];
+                item.fromJSON({ itemType: "journalArticle", ...PAPERS.vision, tags });
+                await item.save();
+            }
+        });
+        for (const item of items) await tagged(item);
+        const [, kept, retyped, trashed] = items;
+        await click(await pane(kept, "Keep"), "Keep “deep learning”");
+        retyped.addTag("deep learning");
+        await retyped.saveTx();
+        await Zotero.Items.trashTx(trashed.id);
+        return items.map(({ key }) => key);
+    """)
+    zotero.restart()
+    tags, moved = run(
+        """
+        await ready();
+        const before = JSON.stringify(await stamps());
+        await undoLatest();
+        const tags = keys.map((key) => tagsOf(Zotero.Items.getByLibraryAndKey(1, key)).sort());
+        return [tags, before !== JSON.stringify(await stamps())];
+        """,
+        keys=keys,
+    )
+    untouched, confirmed = ["(Pixels)", "mine"], ["(Pixels)", "deep learning", "mine"]
+    assert tags == [untouched, confirmed, confirmed, untouched]
+    assert not moved
+
+
+def test_remove_all_tags_that_refscout_added(run):
+    unasked_only, everything, owners = run(
+        """
+        const count = () => Zotero.DB.valueQueryAsync("SELECT COUNT(*) FROM itemTags");
+        const owners = await count();
+        const accepted = await newPaper();
+        await click(await pane(accepted, add), add);
+        setMode("apply");
+        const unasked = await newPaper();
+        await tagged(unasked);
+        await click(await openPreferences(), "Remove All Tags");
+        Services.wm.getMostRecentWindow("zotero:pref").close();
+        const root = await pluginWindow("tags-history", ".refscout-question");
+        await click(root, "Remove");
+        const first = [accepted, unasked].map(tagsOf);
+        await click(root, "Remove All Tags");
+        await click(root, "Also remove");
+        await click(root, "Remove");
+        return [first, [accepted, unasked].map(tagsOf), [owners, await count()]];
+        """,
+        add=ADD,
+    )
+    assert unasked_only == [["deep learning"], []]
+    assert everything == [[], []]
+    assert owners[0] == owners[1]
+
+
+def test_a_second_computer_neither_learns_from_our_tags_nor_brings_back_a_rejected_one(run, zotero):
+    """The second computer is this Zotero with a new home for refscout and none of its files."""
+    first = run("""
+        await Zotero.Users.setCurrentUserID(12345);
+        const [rejected, control] = [await newPaper(), await newPaper()];
+        await click(await pane(rejected, "Never"), "Never suggest “deep learning”");
+        const note = await until(async () => {
+            const found = await byTitle("refscout: rejected tags").catch(() => null);
+            return found?.getNote().includes(rejected.key) && found;
+        });
+        const html = note.getNote();
+        await (await addon()).disable();
+        await note.eraseTx();
+        return { html, keys: [rejected.key, control.key] };
+    """)
+    (zotero.profile / "refscout-tags.json").unlink()
+    zotero.home = zotero.folder / "second home"
+    run("await (await addon()).enable()")
+    zotero.install_plugin()
+    before, after, learned, notes = run(
+        """
+        await ready();
+        const items = keys.map((key) => Zotero.Items.getByLibraryAndKey(1, key));
+        const before = await offered(items);
+        await bySync({ itemType: "note", note: html });
+
+        const knitting = (n) => ({ title: `Knitting woollen socks, part ${n}`, abstractNote: "" });
+        const tags = [{ tag: "climate", type: 1 }];
+        for (let n = 0; n < 8; n++) await bySync({ ...knitting(n), tags });
+        const probe = await newPaper(knitting(9));
+        await ready();
+        const root = await reviewOf([probe]);
+        const reasons = [...root.querySelectorAll("label")].map(({ title }) => title);
+        const notes = (await Zotero.Items.getAll(1, true)).filter((item) => item.isNote());
+        return [before, await offered(items), reasons, notes.length];
+        """,
+        **first,
+    )
+    assert (before, after) == ([True, True], [False, True])
+    assert not any("Knitting" in reason for reason in learned)
+    assert notes == 1

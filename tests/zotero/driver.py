@@ -26,6 +26,7 @@ PREFS = {
     "extensions.zotero.showPostUpgradeBanner": False,
     "extensions.zotero.sync.reminder.setUp.enabled": False,
     "extensions.zoteroOpenOfficeIntegration.skipInstallation": True,
+    "extensions.refscout.tags.welcomed": True,  # the first run has tests of its own
     # Nothing here needs the network.
     "app.update.enabled": False,
     "extensions.update.enabled": False,

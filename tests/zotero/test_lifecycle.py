@@ -90,18 +90,7 @@ def test_a_program_that_has_moved_is_found_with_browse(zotero):
     zotero.install_plugin(altered(zotero, "server.json", with_fields(command=[gone])))
     assert gone in zotero(STATUS + "return status.textContent", state="missing")
 
-    browse = """
-        // The system's file dialog is out of a script's reach, so its answer is given here.
-        const { FilePicker } = ChromeUtils.importESModule(
-            "chrome://zotero/content/modules/filePicker.mjs");
-        const { show } = FilePicker.prototype;
-        FilePicker.prototype.show = async function () {
-            FilePicker.prototype.show = show;
-            Object.defineProperty(this, "file", { value: path });
-            return this.returnOK;
-        };
-        await click(status, "Browse");
-    """
+    browse = "answerFileDialog(path); await click(status, 'Browse');"
     refusal = zotero(
         STATUS + browse + "return status.textContent", state="missing", path=zotero.xpi
     )

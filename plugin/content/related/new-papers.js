@@ -3,12 +3,14 @@
 import { paperActions } from "../feed/actions.js";
 import { webLink } from "../feed/metadata.js";
 import { emptyReason, showFeed } from "../feed/window.js";
-import { Zotero } from "../host/globals.js";
+import { Zotero, logError, pause } from "../host/globals.js";
 import { t } from "../host/strings.js";
+import { replaceKeepingFocus } from "../ui/dom.js";
 import { byline, dotted } from "../ui/format.js";
 import { paperRow } from "./row.js";
 
 const LENGTH = 4;
+const RETRY_MS = 3000;
 
 /**
  * A block that fills itself, so that a slow feed holds up nothing. Once another item is selected
@@ -31,18 +33,31 @@ export function newPapers(plugin, ui, paper) {
     return row;
   }
 
+  /** @returns {Promise<{nodes: Node[], settled: boolean}>} */
   async function load() {
-    const { entries, empty } = await plugin.link.request("POST", "/feed", { paper, n: LENGTH });
-    const tab = empty?.cause === "no_sources" ? "sources" : "papers";
-    const label = t(tab === "sources" ? "feed-choose-sources-window" : "related-open-feed");
-    return [
-      empty ? note(emptyReason(empty.cause)) : h("ul", {}, entries.map(entryRow)),
-      button(label, () => showFeed(plugin, { tab }), { class: "refscout-link refscout-aside" }),
-    ];
+    try {
+      const { entries, empty } = await plugin.link.request("POST", "/feed", { paper, n: LENGTH });
+      const tab = empty?.cause === "no_sources" ? "sources" : "papers";
+      const label = t(tab === "sources" ? "feed-choose-sources-window" : "related-open-feed");
+      const nodes = [
+        empty ? note(emptyReason(empty.cause)) : h("ul", {}, entries.map(entryRow)),
+        button(label, () => showFeed(plugin, { tab }), { class: "refscout-link refscout-aside" }),
+      ];
+      return { nodes, settled: empty?.cause !== "refreshing" };
+    } catch (/** @type {any} */ error) {
+      return { nodes: [problem(error)], settled: !error.passing };
+    }
   }
 
-  load()
-    .catch((error) => [problem(error)])
-    .then((nodes) => block.append(h("h3", {}, t("related-new")), ...nodes));
+  async function fill() {
+    do {
+      const { nodes, settled } = await load();
+      replaceKeepingFocus(block, [h("h3", {}, t("related-new")), ...nodes]);
+      if (settled) return;
+      await pause(RETRY_MS);
+    } while (block.isConnected);
+  }
+
+  fill().catch(logError);
   return block;
 }

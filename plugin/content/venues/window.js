@@ -21,7 +21,8 @@ const LONGEST = 100;
 export async function showVenues(plugin, item) {
   const name = item ? "venues" : "draft";
   // Opening the window afresh would throw away what was pasted there.
-  if (!item && plugin.windows.has(name)) return plugin.windows.get(name)?.focus();
+  const open = plugin.windows.get(name);
+  if (!item && open && !open.closed) return open.focus();
   const options = { name, title: t("venues-title"), width: 760, height: 720 };
   const { doc, root, onClose } = await openWindow(plugin, options);
   const view = new VenuesView(plugin.link, builders(doc), root, item);

@@ -12,6 +12,7 @@ function shutdown() {}
 function startup() {
   Zotero.TestHelpers = {
     ...{ until, addon, installPlugin, ready, importFile, addItem, byTitle, select, selectRow },
+    answerFileDialog,
     ...{ section, loadedSection, menuEntry, pluginWindow, named, click, type, press, texts },
     ...{ openPreferences, choose, openedBy, clipboard, unnamed, screenshot, pluginErrors },
   };
@@ -179,6 +180,26 @@ async function openedBy(action) {
     Zotero.launchURL = launchURL;
   }
   return urls;
+}
+
+/** The system's file dialog is out of a script's reach, so the next one answers with `path`. */
+function answerFileDialog(path) {
+  const contract = "@mozilla.org/filepicker;1";
+  const registrar = Components.manager.QueryInterface(Components.interfaces.nsIComponentRegistrar);
+  const [real, ours] = [registrar.contractIDToCID(contract), Services.uuid.generateUUID()];
+  const dialog = {
+    QueryInterface: ChromeUtils.generateQI(["nsIFilePicker"]),
+    file: Zotero.File.pathToFile(path),
+    init() {},
+    appendFilters() {},
+    open(callback) {
+      registrar.unregisterFactory(ours, factory);
+      registrar.registerFactory(real, "", contract, null);
+      callback.done(Components.interfaces.nsIFilePicker.returnOK);
+    },
+  };
+  const factory = { createInstance: (iid) => dialog.QueryInterface(iid) };
+  registrar.registerFactory(ours, "", contract, factory);
 }
 
 function clipboard() {

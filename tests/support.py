@@ -94,7 +94,7 @@ def running_server(libraries):
     from refscout.web.server import Server
 
     with (
-        Server(LiveWorkspace(libraries), port=0) as server,
+        Server(LiveWorkspace(libraries), port=0).running() as server,
         httpx.Client(
             base_url=f"{server.url}/api/v1",
             headers={"Authorization": f"Bearer {server.token}"},

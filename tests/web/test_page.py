@@ -3,6 +3,7 @@ import re
 import httpx
 from playwright.sync_api import expect
 
+from feed_services import GRID, REPLAY, all_services
 from mock_openalex import mock_services
 from mock_server import Answer, MockServer
 from refscout.library import read_library
@@ -136,3 +137,26 @@ def test_it_asks_for_a_library_and_remembers_it(tab, library, home, monkeypatch)
         expect(tab.get_by_text("60 papers")).to_be_visible()
     assert load_settings(home).library.paths == [library]
     expect(tab.get_by_role("status")).to_contain_text("refscout is not running")
+
+
+def test_the_feed_is_turned_on_voted_on_and_exported(page, home, monkeypatch, tmp_path):
+    with all_services(home, monkeypatch) as services:
+        go(page, "Feed")
+        arxiv = page.get_by_role("listitem").filter(has=page.get_by_label("for arXiv"))
+        arxiv.get_by_label("for arXiv").fill("q-bio.NC")
+        arxiv.get_by_role("checkbox").first.check()
+        assert services.asked == []
+        page.get_by_role("button", name="Apply").click()
+        grid, replay = (page.get_by_role("listitem").filter(has_text=t) for t, _ in (GRID, REPLAY))
+        expect(grid).to_contain_text("Microstructure of a spatial map")
+
+        for row, vote in ((grid, "Save"), (replay, "Not for me")):
+            row.get_by_role("button", name=vote).click()
+            expect(row.get_by_role("button", name=vote, pressed=True)).to_be_visible()
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download saved papers").click()
+        download.value.save_as(tmp_path / "saved.bib")
+        assert [paper.title for paper in read_library(tmp_path / "saved.bib").papers] == [GRID[0]]
+
+        page.get_by_role("combobox").select_option(label="memory")
+        expect(replay).to_have_count(0)

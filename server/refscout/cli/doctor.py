@@ -7,13 +7,15 @@ import typer
 
 from refscout.cli.common import AsJson, Libraries, app, open_workspace, print_table
 from refscout.service.doctor import checks, run_check
+from refscout.service.feed_sources import source_checks
 
 
 @app.command()
 def doctor(libraries: Libraries = None, as_json: AsJson = False) -> None:
-    """Check the library, the models, the provider in use and the link to the plugin."""
+    """Check the library, the models, the provider, the feed's sources and the link to the plugin."""
     with open_workspace(libraries) as workspace:
-        results = [*checks(workspace), run_check("plugin link", lambda: _link(workspace.home))]
+        results = [*checks(workspace), *source_checks(workspace)]
+        results.append(run_check("plugin link", lambda: _link(workspace.home)))
     if as_json:
         print(*(check.model_dump_json() for check in results), sep="\n")
     else:

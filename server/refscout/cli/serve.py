@@ -39,7 +39,7 @@ def serve(
     signal.signal(signal.SIGTERM, lambda *_: stop.set())
     if exit_on_eof:
         threading.Thread(target=_wait_for_eof, args=[stop], daemon=True).start()
-    with server, contextlib.suppress(KeyboardInterrupt):
+    with server.running(), contextlib.suppress(KeyboardInterrupt):
         print(f"refscout is running at {server.url} (Ctrl+C stops it)", flush=True)
         if not exit_on_eof:  # a program that starts us may keep our output, and has the token
             print(f"Its web page: {server.page_link(reusable=True)}", flush=True)

@@ -6,7 +6,7 @@ import logging
 import os
 import socket
 import threading
-from types import TracebackType
+from collections.abc import Iterator
 
 import waitress
 from waitress import wasyncore
@@ -14,6 +14,7 @@ from waitress import wasyncore
 from refscout import __version__
 from refscout.errors import InputError
 from refscout.home import write_private
+from refscout.service.feed_refresh import background_refresh
 from refscout.service.live import LiveWorkspace
 from refscout.web.app import MAX_REQUEST_BYTES, create_app
 from refscout.web.guard import load_token
@@ -24,7 +25,7 @@ THREADS = 8
 
 
 class Server:
-    """Serves and indexes in the background for the length of a `with` block."""
+    """Takes its port at once, so that a port in use is reported before any other work."""
 
     def __init__(self, workspace: LiveWorkspace, port: int) -> None:
         try:
@@ -63,13 +64,19 @@ class Server:
         """Opens the page authorised. A browser sends no fragment, so no log holds the ticket."""
         return f"{self.url}/#ticket={self.app.extensions['tickets'].issue(reusable)}"
 
-    def __enter__(self) -> "Server":
-        self.workspace.start()
-        threading.Thread(target=self._waitress.run, name="http", daemon=True).start()
-        write_private(self.workspace.home / ADDRESS_FILE, self._address)
-        return self
+    @contextlib.contextmanager
+    def running(self) -> Iterator["Server"]:
+        """Serve, index and refresh the feed in the background for the length of a `with` block."""
+        with background_refresh(self.workspace):
+            self.workspace.start()
+            threading.Thread(target=self._waitress.run, name="http", daemon=True).start()
+            try:
+                write_private(self.workspace.home / ADDRESS_FILE, self._address)
+                yield self
+            finally:
+                self._stop()
 
-    def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
+    def _stop(self) -> None:
         path = self.workspace.home / ADDRESS_FILE
         with contextlib.suppress(OSError):
             if path.read_text(encoding="utf-8") == self._address:  # not a later server's

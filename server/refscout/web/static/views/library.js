@@ -68,6 +68,7 @@ export function libraryView() {
       for (const link of results.querySelectorAll("a")) {
         link.ariaCurrent = link.dataset.key === selected ? "true" : null;
       }
+      results.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
       fill(detail);
       load(detail, async () => paperDetail(await get("/paper", { key: selected })));
     },

@@ -3,6 +3,8 @@
 import { post } from "../api.js";
 import { button, fill, h, percent } from "../dom.js";
 
+const WORTH_A_LOOK = 0.05;
+
 /** Only the plugin can add a tag to Zotero, so there is nothing to accept here. */
 export const inZotero = (/** @type {string} */ library) => /^(user$|group:)/.test(library);
 
@@ -52,7 +54,7 @@ export function suggestionChip({ key, library }, name, tag) {
 /** @param {Api<"Tag">} [tag] */
 function chance(tag) {
   if (!tag) return "";
-  return tag.new ? "new" : `${percent(tag.score)}${tag.auto ? " sure" : ""}`;
+  return tag.new ? "new" : `${percent(Math.min(tag.score, 0.99))}${tag.auto ? " sure" : ""}`;
 }
 
 /**
@@ -69,6 +71,8 @@ export function suggestionChips(paper, tags, record) {
     "chips",
     paper.tags.map((name) => h("span", "chip own", name)),
     accepted.map((name) => suggestionChip(paper, name)),
-    tags.map((tag) => suggestionChip(paper, tag.name, tag)),
+    tags
+      .filter((tag, rank) => rank === 0 || tag.new || tag.score >= WORTH_A_LOOK)
+      .map((tag) => suggestionChip(paper, tag.name, tag)),
   );
 }

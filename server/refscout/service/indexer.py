@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from filelock import FileLock
@@ -37,6 +38,14 @@ def _hashes(papers: Sequence[Paper]) -> list[bytes]:
     return [text_hash(_text(paper)) for paper in papers]
 
 
+class _Encoded(NamedTuple):
+    """The vectors of the last complete snapshot, which it holds anyway."""
+
+    models: TextModels
+    rows: dict[bytes, int]
+    vectors: dict[str, np.ndarray]
+
+
 class Indexer:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -44,6 +53,7 @@ class Indexer:
         self._lock = FileLock(folder / "index.lock")
         self._latest: dict[Path, tuple[str, Contents]] = {}
         self._reuse: dict[Path, Reuse] = defaultdict(Reuse)
+        self._encoded: _Encoded | None = None
         self._checked = self._pruned = False
 
     def read(self, path: Path, settings: LibrarySettings) -> Contents:
@@ -69,6 +79,11 @@ class Indexer:
     def last_read(self, path: Path) -> Contents | None:
         """The library when it was last whole, in this run or an earlier one."""
         return self._latest[path][1] if path in self._latest else self._cache.library(path)
+
+    def changed(self, papers: Sequence[Paper], models: TextModels) -> list[Paper]:
+        """The papers whose text the last complete snapshot did not have."""
+        last = self._last_encoded(models)
+        return [p for p in papers if not last or text_hash(_text(p)) not in last.rows]
 
     def unencoded(self, papers: Sequence[Paper], models: TextModels) -> list[Paper]:
         """One paper for each text that some model has not yet encoded."""
@@ -111,10 +126,7 @@ class Indexer:
         papers = contents.papers
         hashes = _hashes(papers)
         space, words = WordSpace.fit(self._terms(papers, hashes))
-        vectors, missing = {}, set()
-        for view, model in _view_models(models).items():
-            vectors[view], absent = self._vectors(model, hashes)
-            missing |= absent
+        vectors, missing = self._library_vectors(hashes, models)
         waiting = sum(
             bool(_text(paper)) for paper, key in zip(papers, hashes, strict=True) if key in missing
         )
@@ -125,6 +137,9 @@ class Indexer:
             with suppress(StoreError):
                 self._cache.prune()
             self._pruned = True
+        if papers and not waiting:
+            rows = {key: row for row, key in enumerate(hashes)}
+            self._encoded = _Encoded(models, rows, vectors)
         return Snapshot(contents, space, Views(words, **vectors), complete=not waiting)
 
     def views(self, papers: Sequence[Paper], models: TextModels, beside: Snapshot) -> Views:
@@ -151,6 +166,26 @@ class Indexer:
             self._cache.save_vectors((TERMS, key, data) for key, data in new.items())
         found |= new
         return [np.frombuffer(found[key], np.uint32) for key in hashes]
+
+    def _last_encoded(self, models: TextModels) -> _Encoded | None:
+        return self._encoded if self._encoded and self._encoded.models is models else None
+
+    def _library_vectors(
+        self, hashes: list[bytes], models: TextModels
+    ) -> tuple[dict[str, np.ndarray], set[bytes]]:
+        """Each view, and the hashes that lack one. What is in memory is not read again."""
+        last = self._last_encoded(models)
+        rows = np.array([last.rows.get(key, -1) if last else -1 for key in hashes], dtype=np.intp)
+        new = np.flatnonzero(rows < 0)
+        vectors, missing = {}, set()
+        for view, model in _view_models(models).items():
+            width = last.vectors[view].shape[1] if last else None
+            vectors[view], absent = self._vectors(model, [hashes[row] for row in new], width)
+            missing |= absent
+            if last:
+                read, vectors[view] = vectors[view], last.vectors[view][rows]
+                vectors[view][new] = read
+        return vectors, missing
 
     def _vectors(
         self, model: str, hashes: list[bytes], width: int | None = None

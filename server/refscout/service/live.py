@@ -146,7 +146,7 @@ class LiveWorkspace(Workspace):
         complaint = next((complaint for _, complaint in readings if complaint), "")
         models = self.models
         if self._published != (contents, models, self.settings):
-            waiting = self.indexer.unencoded(contents.papers, models)
+            waiting = self.indexer.unencoded(self.indexer.changed(contents.papers, models), models)
             self._waiting = len(waiting)
             self._state, self._message = "indexing", ""
             if len(waiting) > CPU_BATCH:

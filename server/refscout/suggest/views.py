@@ -10,6 +10,7 @@ from refscout.text import TERM_BITS
 
 # A term in one paper links it to nothing, but a small library needs every term that it has.
 SMALL_LIBRARY = 100
+_SLICE = 5000
 
 
 def unit_rows(vectors: np.ndarray) -> np.ndarray:
@@ -57,20 +58,27 @@ class WordSpace:
 
     @classmethod
     def fit(cls, documents: Sequence[np.ndarray]) -> tuple["WordSpace", sparse.csr_array]:
-        """The space, and the documents in it."""
-        counts = _count(documents)
-        papers_with = np.zeros(counts.shape[1], dtype=np.int32)
-        np.add.at(papers_with, counts.indices, np.int32(1))
+        """The space, and the documents in it. Slices at a time, to hold little but the result."""
+        starts = range(0, len(documents), _SLICE)
+        papers_with = np.zeros(1 << TERM_BITS, dtype=np.int32)
+        for start in starts:
+            np.add.at(papers_with, _count(documents[start : start + _SLICE]).indices, np.int32(1))
         terms = np.flatnonzero(papers_with >= (1 if len(documents) < SMALL_LIBRARY else 2))
         idf = np.log((1 + len(documents)) / (1 + papers_with[terms])) + 1
         space = cls(terms.astype(np.int32), idf.astype(np.float32))
-        return space, space._weigh(counts)
+
+        size = int(papers_with[terms].sum())
+        data, columns = np.empty(size, np.float32), np.empty(size, np.int32)
+        ends = np.zeros(len(documents) + 1, np.int32)
+        for start in starts:
+            part, first = space.transform(documents[start : start + _SLICE]), ends[start]
+            data[first : first + part.nnz] = part.data
+            columns[first : first + part.nnz] = part.indices
+            ends[start : start + len(part.indptr)] = first + part.indptr
+        return space, sparse.csr_array((data, columns, ends), shape=(len(documents), len(terms)))
 
     def transform(self, documents: Sequence[np.ndarray]) -> sparse.csr_array:
-        return self._weigh(_count(documents))
-
-    def _weigh(self, counts: sparse.csr_array) -> sparse.csr_array:
-        weights = counts[:, self.terms]
+        weights = _count(documents)[:, self.terms]
         weights.data = (1 + np.log(weights.data)) * self.idf[weights.indices]
         norms = np.sqrt(weights.power(2).sum(axis=1))
         weights.data /= np.repeat(norms, np.diff(weights.indptr))

@@ -3,14 +3,11 @@
 import itertools
 import threading
 
+from refscout.paper import Paper
 from refscout.service.workspace import Workspace
 from refscout.settings import change_settings
-from refscout.store.database import DatabaseFile
-
-
-def votes(home):
-    """A file of the user's, kept in the way that feedback and applied tags are."""
-    return DatabaseFile(home / "votes.sqlite", [lambda db: db.table("votes").create({"mark": str})])
+from refscout.store.feed_votes import VoteStore
+from refscout.store.tag_record import Entry, TagRecord
 
 
 def write_library(path, name):
@@ -35,8 +32,9 @@ def work(home, path, run, pipe):
         for step in itertools.count():
             mark = f"{run}.{step}"
             change_settings(home, {"library.paths": [mark, mark]})
-            with votes(home).writing() as database:
-                database.table("votes").insert_all([{"mark": mark}] * 2)
+            paper = Paper(key=mark, title=mark)
+            VoteStore(home).replace([], paper, "", "more")
+            TagRecord(home).change(Entry(paper, "tag", (tag,), "rejected", "") for tag in "ab")
             pipe.send(mark)
 
     index("")

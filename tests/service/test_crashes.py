@@ -10,6 +10,8 @@ import pytest
 from refscout.library import read_library
 from refscout.service.workspace import Workspace
 from refscout.settings import load_settings
+from refscout.store.feed_votes import VoteStore
+from refscout.store.tag_record import TagRecord
 from service import crash_worker
 
 
@@ -22,6 +24,7 @@ def test_fifty_kills_during_indexing_and_saving(tmp_path, home, caplog):
         [
             "refscout.service.workspace",
             "refscout.library.bibtex",
+            "refscout.store.tag_record",
             "onnxruntime",
             "tokenizers",
             "pytest",
@@ -47,8 +50,8 @@ def test_fifty_kills_during_indexing_and_saving(tmp_path, home, caplog):
 
         first, second = map(str, load_settings(home).library.paths)
         assert first == second in (marks[-1], f"{run}.{len(marks)}")
-        with crash_worker.votes(home).reading() as database:
-            counts = Counter(row["mark"] for row in database.table("votes").rows)
+        assert saved <= {voted.paper.key for voted in VoteStore(home).all()}
+        counts = Counter(entry.paper.key for entry in TagRecord(home).entries())
         assert saved <= counts.keys()
         assert set(counts.values()) == {2}
         with closing(sqlite3.connect(home / "cache/cache.sqlite")) as cache:

@@ -14,7 +14,7 @@ to read; To-Read; toread; TODO; _tablet; _tablet_modified; ⭐⭐⭐
 ★★☆; ***; #nosource; ⛔ No DOI found; ⚠️ Invalid DOI; ❓ Multiple DOI; #duplicate; #broken; important
 📖 unread; status/done; priority:high; read later; 00 Inbox; 1. To read; gelesen; à lire; por leer
 okundu; прочитать; 未读; no pdf; 5 stars; 2020"""
-SUBJECTS = """review; memory
+SUBJECTS = """review; memory; multiple source
 [mnist]; #method/cnn; _theory; 🧠 memory; Others; Classics; energy; R; C++
 data; methods; reading comprehension; star formation; priority queues; public key; open source; time
 active; relevance feedback; 01.6 WW2; 12 Lexikonbeiträge; Keramik; サンゴ; память; 5G; stop words"""

@@ -3,11 +3,12 @@
 import threading
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from refscout.errors import NotFoundError
+from refscout.errors import NotFoundError, RefscoutError
 from refscout.identity import copy_groups
 from refscout.paper import PERSONAL, Paper
 from refscout.service.live import LiveWorkspace
@@ -70,9 +71,10 @@ class Taggers:
         return self._learner((library, kind), lambda: _Learner(self._workspace, library, kind))
 
     def _warm(self, snapshot: Snapshot) -> None:
-        ledger = self._workspace.service(Bookkeeper).ledger()
-        for library, kind in {(chosen_library(snapshot, None), "tag"), *self._in_use}:
-            self._of(library, kind).want(ledger)
+        with suppress(RefscoutError):  # a damaged record is for a request to report, not indexing
+            ledger = self._workspace.service(Bookkeeper).ledger()
+            for library, kind in {(chosen_library(snapshot, None), "tag"), *self._in_use}:
+                self._of(library, kind).want(ledger)
 
 
 class _Learner:

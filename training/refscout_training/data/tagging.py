@@ -1,5 +1,6 @@
 """Real libraries with their owners' labels, split into training and test papers."""
 
+import codecs
 import random
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -68,7 +69,8 @@ def read_tagging(folder: Path) -> list[TaggedLibrary]:
 
 def _read(file: Path) -> TaggedLibrary:
     library = TaggedLibrary(file.stem, [], [])
-    for number, text in enumerate(file.read_bytes().splitlines(), start=1):
+    lines = file.read_bytes().removeprefix(codecs.BOM_UTF8).splitlines()
+    for number, text in enumerate(lines, start=1):
         if not text.strip():
             continue
         try:

@@ -18,10 +18,10 @@ _FILLER_TEXT = """
     make makes method methods need new novel number overview paper performance possible present
     presents problem problems process propose proposes provide provides recent related research
     result results review role second set show shown shows significant simple small state studies
-    study suggest suggests survey type types use used uses using various way work works
+    reflect reflects reveal reveals study suggest suggests survey type types use used uses using various way work works
 """
 _BREAKS = STOP_WORDS | frozenset(_FILLER_TEXT.split())
-_TOKEN = re.compile(r"[^\W_]+(?:[-'’][^\W_]+)*|[^\w\s]")
+_TOKEN = re.compile(r"[^\W_](?:[-'’]?[^\W_]|[\u0300-\u036f])*|[^\w\s]")
 
 
 def key_phrases(paper: Paper) -> list[tuple[str, float]]:
@@ -43,7 +43,8 @@ def key_phrases(paper: Paper) -> list[tuple[str, float]]:
         name = spellings[phrase]
         specific = len(phrase) > 1 or name != name.lower()  # several words, or an acronym
         stressed = weight >= 3 or phrase in whole_title
-        if stressed and len(name) > 2 and not name.endswith(("ed", "ly")):
+        verbal = name.endswith(("ed", "ly") if specific else ("ed", "ly", "ing"))
+        if stressed and len(name) > (2 if specific else 3) and not verbal:
             scores[phrase] = weight * (min(len(phrase), 2) + 0.1 * len(phrase) if specific else 0.5)
     chosen: list[tuple[str, ...]] = []
     for phrase in sorted(scores, key=lambda phrase: -scores[phrase]):

@@ -27,9 +27,9 @@ _STATUS = re.compile(
             r"in ?progress|wip|tbr|tbd|inbox|on hold|fixme|check me|favou?rites?|favs?|liked",
             rf"{_LEVEL}(?:important|interesting|relevant|urgent|useful|prio(?:rity)?(?: ?\d)?)",
             r"priority (?:high|medium|low)|irrelevant|\d stars?|(?:stars?|rating) ?\d",
-            rf"(?:no|has|have|needs?|missing|invalid|multiple|broken|without) ?(?:{_PARTS})"
+            rf"(?:no|has|have|needs?|missing|invalid|broken|without) ?(?:{_PARTS})"
             r"(?: found)?",
-            rf"(?:{_PARTS}) (?:missing|needed|not found|available)|broken ?link",
+            rf"(?:{_PARTS}) (?:missing|needed|not found|available)|broken ?link|multiple dois?",
             r"tablet modified|duplicates|retracted|mas ?import\w*|zotero import|file import.*",
             r"(?:no|imported from|added by) (?:citation data|mendeley|endnote|citavi|zotero).*",
             # German, French, Spanish and Portuguese, Italian, Dutch, Turkish, Polish

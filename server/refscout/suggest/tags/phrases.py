@@ -18,7 +18,8 @@ _FILLER_TEXT = """
     make makes method methods need new novel number overview paper performance possible present
     presents problem problems process propose proposes provide provides recent related research
     result results review role second set show shown shows significant simple small state studies
-    reflect reflects reveal reveals study suggest suggests survey type types use used uses using various way work works
+    reflect reflects reveal reveals
+    study suggest suggests survey type types use used uses using various way work works
 """
 _BREAKS = STOP_WORDS | frozenset(_FILLER_TEXT.split())
 _TOKEN = re.compile(r"[^\W_](?:[-'’]?[^\W_]|[\u0300-\u036f])*|[^\w\s]")

@@ -79,6 +79,17 @@ export class Plugin {
    * @param {MenuEntry} entry
    */
   addMenuEntry(target, { id, icon, visible, run }) {
+    /** @type {unknown} */
+    let pending = null;
+    /**
+     * A busy Zotero also calls for the times that the menu was open before, each with the selection
+     * of that time. The last call is the one that the user meant.
+     * @param {any} context
+     */
+    const command = (context) => {
+      timers.clearTimeout(pending);
+      pending = timers.setTimeout(() => (async () => run(context))().catch(logError), 0);
+    };
     const registered = Zotero.MenuManager.registerMenu({
       menuID: `refscout-${id}`,
       pluginID: this.id,
@@ -89,7 +100,7 @@ export class Plugin {
           l10nID: `refscout-${id}`,
           ...(icon && { icon: contentURL(icon) }),
           onShowing: (_event, context) => context.setVisible(visible?.(context) ?? true),
-          onCommand: (_event, context) => void Promise.resolve(run(context)).catch(logError),
+          onCommand: (_event, context) => command(context),
         },
       ],
     });

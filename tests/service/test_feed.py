@@ -16,7 +16,8 @@ from refscout.service import feed_refresh
 from refscout.service.feed import feed
 from refscout.service.feed_bibtex import bibtex
 from refscout.service.feed_models import FeedScope, NewPaper
-from refscout.service.feed_sources import source_checks
+from refscout.service.feed_sources import source_checks, sources
+from refscout.service.feed_votes import vote
 from refscout.service.workspace import Workspace
 from refscout.settings import change_settings
 from refscout.sources.source import Found
@@ -91,20 +92,20 @@ def test_what_the_library_has_is_left_out(library, tmp_path):
 
 
 def test_votes_act_at_once_and_outlast_the_cache(library, new, home):
-    def vote(key, choice):
+    def after(key, choice):
         assert refscout("feed", "vote", key, choice, "-l", library, "--from", new).code == 0
         return ranked(library, "--from", new)
 
     before = ranked(library, "--from", new)
-    liked = vote("mortar", "more")
+    liked = after("mortar", "more")
     assert liked["bricks"]["score"] > 1.5 * before["bricks"]["score"]
     assert (liked["bricks"]["liked"], liked["mortar"]["vote"]) == (fake.MORTAR[0], "more")
-    disliked = vote("mortar", "less")
+    disliked = after("mortar", "less")
     assert "mortar" not in disliked and disliked["bricks"]["score"] < before["bricks"]["score"]
-    assert vote("mortar", "undo") == before
+    assert after("mortar", "undo") == before
 
-    vote("grid", "save")
-    vote("mortar", "less")
+    after("grid", "save")
+    after("mortar", "less")
     shutil.rmtree(home / "cache")
     new.write_text(new.read_text().replace("{mortar,", "{renamed,"))
     assert len(ranked(library, "--from", new)) == 5
@@ -308,3 +309,20 @@ def test_exported_bibtex_reads_back(tmp_path_factory, text):
     )
     for name in ("title", "abstract", "authors", "year", "venue", "doi"):
         assert getattr(first, name) == getattr(paper, name)
+
+
+@pytest.mark.parametrize(
+    "titles", [["The"], ["Owls", ""], ["Owls"] * 9, [f"Of {n}" for n in range(30)]]
+)
+@pytest.mark.parametrize("encoded", [True, False])
+def test_a_library_with_little_to_learn_from_still_ranks(titles, encoded):
+    papers = [Paper(f"k{row}", title, tags=("all",)) for row, title in enumerate(titles)]
+    workspace = holding(papers, [Paper("A", *fake.GRID), Paper("B")])
+    if not encoded:
+        workspace.encode = lambda papers: None
+    vote(workspace, "zotero:A", "more")
+    for scope in ({}, {"tag": "all"}, {"paper": {"key": "k0"}}):
+        entries = feed(workspace, FeedScope(**scope), 5).entries
+        assert len(entries) == 2
+        assert all(entry.because and 0 <= entry.score < 10 for entry in entries)
+    assert len(sources(workspace).sources) == 5

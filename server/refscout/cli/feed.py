@@ -1,8 +1,7 @@
 """`refscout feed`, with its sources and votes."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -28,11 +27,7 @@ SourceNames = Annotated[
 ]
 
 
-class Choice(StrEnum):
-    save = "save"
-    more = "more"
-    less = "less"
-    undo = "undo"
+Choice = Literal["save", "more", "less", "undo"]
 
 
 @feed_app.callback(invoke_without_command=True)
@@ -149,8 +144,7 @@ def cast_vote(
     from refscout.service.feed_votes import vote
 
     with open_workspace(libraries) as workspace:
-        cast = None if choice.value == "undo" else choice.value
-        paper = vote(workspace, key, cast, _pool(workspace, file))
+        paper = vote(workspace, key, None if choice == "undo" else choice, _pool(workspace, file))
     print_table("", ("Vote", "Key", "Title"), [(paper.vote or "none", paper.key, paper.title)])
 
 
@@ -192,7 +186,7 @@ def _print_feed(feed: "Feed") -> None:
             e.key,
             e.title,
             None if e.interest is None else e.interest + 1,
-            "\n".join(e.because),
+            "\n".join(paper.key for paper in e.because_papers),
         )
         for e in feed.entries
     )

@@ -22,6 +22,7 @@ from refscout.suggest.views import top_indices
 
 SHORTLIST = 1000  # as many as two cores encode in about half a minute
 REASONS = 3
+CLOSE = 0.25  # a paper that is less similar would puzzle as a reason
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,8 @@ def _score(workspace: Workspace, snapshot: Snapshot, target: Target, pool: Pool)
     new = recent(snapshot, "views", 1)((pool, refresher.round), look_up)
     rough = rough_scores(new.views, target.wanted.views) if len(new) > SHORTLIST else None
     short = np.arange(len(new)) if rough is None else np.sort(top_indices(rough, SHORTLIST))
-    waiting = [papers[row] for row in short[~new.views.embedding[short].any(axis=1)]]
+    blank = (papers[row] for row in short[~new.views.embedding[short].any(axis=1)])
+    waiting = [paper for paper in blank if paper.title or paper.abstract]
     if waiting and snapshot.views.embedding.shape[1]:
         if refresher.in_background and len(waiting) > CPU_BATCH:
             refresher.wake()  # a request does not wait for that many
@@ -119,7 +121,9 @@ def _entries(
             **dict(NewPaper.of(pool.candidates[row].found, cast.get(row))),
             score=float(f"{scores[row]:.6g}"),
             because=[snapshot.papers[own].key for own in rows],
-            because_papers=[PaperLink.to(snapshot.papers[own]) for own in rows],
+            because_papers=[
+                PaperLink.to(snapshot.papers[own]) for own in rows if rows[own] >= CLOSE
+            ],
             liked=votes[pull.liked[row]].paper.title if pull.liked[row] >= 0 else "",
             interest=int(scored.interests[row]) if scored.interests[row] >= 0 else None,
             sources=pool.candidates[row].sources,

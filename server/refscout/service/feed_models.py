@@ -66,8 +66,10 @@ class NewPaper(BaseModel):
 
 class FeedEntry(NewPaper):
     score: float
-    because: list[str] = Field(description="The keys of the library papers behind it.")
-    because_papers: list[PaperLink] = Field(description="The same papers, with their titles.")
+    because: list[str] = Field(description="The keys of the closest papers that the feed is for.")
+    because_papers: list[PaperLink] = Field(
+        description="Those of them that are close enough to show."
+    )
     liked: str = Field(description="The title of a paper voted for that lifted it, or empty.")
     interest: int | None = Field(description="Its place in `interests`.")
     sources: list[str] = Field(description="Every source that brought a copy of it.")

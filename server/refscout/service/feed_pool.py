@@ -114,7 +114,7 @@ def _merged(copies: Sequence[Waiting]) -> Candidate:
         paper = replace(paper, key=copies[0].paper.key, **filled)
     age = min(max((today() - copies[0].seen).days, 0) / KEPT_DAYS, 1)
     return Candidate(
-        Found(paper, best.date),
+        Found(paper, best.published),
         sources=list(dict.fromkeys(copy.source for copy in copies)),
         keys=[copy.paper.key for copy in copies],
         freshness=1 - (1 - STALE) * age,

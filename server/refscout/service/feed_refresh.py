@@ -50,7 +50,7 @@ class Refresher:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._backlog = workspace, Backlog(workspace.home)
         self.in_background = isinstance(workspace, LiveWorkspace)
-        self.round = 0  # grows whenever new papers have got their vectors
+        self.round = 0  # grows whenever new papers may have got their vectors
         self._stop, self._woken = threading.Event(), threading.Event()
         self._asked = self._done = 0
         self._working = self._forced = False
@@ -154,7 +154,7 @@ class Refresher:
         for _ in workspace.indexer.encode(waiting, models):
             if self._stop.is_set():
                 return
-        self.round += bool(waiting)
+        self.round += 1  # also if another process did the encoding
 
     def _work(self) -> None:
         while not self._stop.is_set():

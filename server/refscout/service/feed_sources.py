@@ -58,7 +58,8 @@ def sources(workspace: Workspace) -> FeedSources:
 
 def change_sources(workspace: Workspace, changes: Sequence[SourceChange]) -> None:
     """What a source follows is fixed when it is turned on, so nothing new is ever sent unasked."""
-    kinds: dict[str, type[Source]] = {kind.name: kind for kind in (*OUTSIDE, ZoteroFeeds)}
+    classes: list[type[Source]] = [*OUTSIDE, ZoteroFeeds]
+    kinds = {kind.name: kind for kind in classes}
     settings = workspace.settings.feed
     enabled: dict[str, bool] = dict.fromkeys(settings.sources, True)
     values = {}
@@ -91,11 +92,7 @@ def source_checks(workspace: Workspace) -> Iterator[Check]:
         source.check(topics_of(workspace, source))
         return f"{source.title} answers."
 
-    try:
-        enabled = enabled_sources(workspace)
-    except SettingsError:  # which has a check of its own
-        return
-    for source in enabled:
+    for source in enabled_sources(workspace):
         yield run_check(f"source {source.name}", partial(check, source))
 
 

@@ -1,6 +1,7 @@
 """Related papers within the library."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -18,6 +19,9 @@ from refscout.suggest.views import Views, top_indices
 from refscout.text import fold, paper_text, term_ids, terms
 
 _REASON_TERMS = 3
+_CLOSE = 0.3
+# A short text is a search, whose exact words matter, and which has a low cosine with any abstract.
+_SEARCH_WORDS, _SEARCH_WEIGHT = 8, 3
 
 
 class PaperLink(BaseModel):
@@ -64,7 +68,7 @@ def related_together(workspace: Workspace, queries: Sequence[PaperQuery], n: int
     papers = [paper for paper, _ in found]
     own = [copy for paper, row in found for copy in _own_rows(snapshot, paper, row)]
     title = papers[0].title if len(papers) == 1 else f"{len(papers)} papers"
-    return _to_set(snapshot, title, papers, workspace.views_of(papers, snapshot), own, n)
+    return _to_set(snapshot, title, papers, centre(workspace.views_of(papers, snapshot)), own, n)
 
 
 def related_to_collection(
@@ -75,7 +79,7 @@ def related_to_collection(
     rows = collection_rows(snapshot, path, library)
     own = [copy for row in rows for copy in Copies.of(snapshot).rows(row)]
     papers = [snapshot.papers[row] for row in rows]
-    return _to_set(snapshot, " / ".join(path), papers, snapshot.views[rows], own, n)
+    return _to_set(snapshot, " / ".join(path), papers, centre(snapshot.views[rows]), own, n)
 
 
 def related_to_text(workspace: Workspace, text: str, n: int) -> Related:
@@ -83,7 +87,10 @@ def related_to_text(workspace: Workspace, text: str, n: int) -> Related:
     snapshot = workspace.snapshot()
     papers = [Paper(abstract=text)]
     title = text if len(text) <= 80 else text[:79] + "…"
-    return _to_set(snapshot, title, papers, workspace.views_of(papers, snapshot), [], n)
+    views = workspace.views_of(papers, snapshot)
+    if len(text.split()) <= _SEARCH_WORDS:
+        views = replace(views, words=views.words * _SEARCH_WEIGHT)
+    return _to_set(snapshot, title, papers, views, [], n)
 
 
 def related_finder(snapshot: Snapshot) -> "RelatedFinder":
@@ -115,7 +122,7 @@ class RelatedFinder:
                     score=round(float(scores[row]), 4),
                     authors=list(paper.authors),
                     year=paper.year,
-                    reason=self._reason(row, words, has),
+                    reason=self._reason(row, words, has) or _vague_reason(scores[row]),
                     copies=[
                         PaperLink.to(self._papers[c]) for c in self._copies.rows(row) if c != row
                     ],
@@ -131,7 +138,7 @@ class RelatedFinder:
         columns = matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]]
         if len(both := columns[labels[columns] > 0]):  # the rarest label comes last
             parts.append(f"Both filed under “{self.labels.names[both[-1]]}”")
-        return ". ".join(parts) or "No telling words in common"
+        return ". ".join(parts)
 
     def _shared_terms(self, row: int, words: np.ndarray) -> list[str]:
         span = slice(self._words.indptr[row], self._words.indptr[row + 1])
@@ -144,6 +151,10 @@ class RelatedFinder:
         # Rare words of an abstract are often chance, and a title's are its subject.
         found.sort(key=lambda term: term not in in_title)
         return distinct_terms(found, _REASON_TERMS)
+
+
+def _vague_reason(score: float) -> str:
+    return "Close in meaning, in other words" if score >= _CLOSE else "Only loosely related"
 
 
 @lru_cache(maxsize=512)
@@ -162,9 +173,9 @@ def _own_rows(snapshot: Snapshot, paper: Paper, row: int) -> list[int]:
 
 
 def _to_set(
-    snapshot: Snapshot, title: str, papers: Sequence[Paper], views: Views, own: list[int], n: int
+    snapshot: Snapshot, title: str, papers: Sequence[Paper], query: Views, own: list[int], n: int
 ) -> Related:
     finder = related_finder(snapshot)
     shares = sparse.csr_array(finder.labels.of(papers).sum(axis=0)[None] / len(papers))
-    (matches,) = finder.matches(centre(views), shares, [own], n)
+    (matches,) = finder.matches(query, shares, [own], n)
     return Related(key="", title=title, related=matches, copies=[])

@@ -51,7 +51,7 @@ class Copies:
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Copies":
-        return snapshot.memo(cls, lambda: cls(snapshot))
+        return snapshot.memo(cls.__name__, lambda: cls(snapshot))
 
     def rows(self, row: int) -> list[int]:
         """The row and its copies."""

@@ -22,7 +22,7 @@ KEPT_DAYS = 30
 class Waiting(NamedTuple):
     source: str
     paper: Paper
-    date: str  # of publication
+    published: str
     seen: date  # when it first came
 
 

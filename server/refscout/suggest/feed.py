@@ -20,7 +20,6 @@ from refscout.suggest.views import Views, top_indices
 MAX_EXAMPLES = 2000  # a regression is cubic in its papers
 
 LIBRARY_RIDGE, NEW_RIDGE = 5, 15  # new papers are doubtful negatives, as some are wanted
-EVENNESS = 0.5  # how far a small interest's scores are raised to those of a large one
 FOLD_IN = 0.0  # the weight of RHCNN's rating, beside the regression's
 
 LABEL_RIDGE = 0.6
@@ -66,17 +65,21 @@ def rough_scores(new: Views, wanted: Views) -> np.ndarray:
     return np.maximum(np.concatenate(scores), 1e-6)
 
 
-def closest(new: Views, library: Views, rows: np.ndarray, n: int) -> list[np.ndarray]:
-    """For each new paper, its closest of these rows, and up to `n` that are nearly as close."""
+def closest(new: Views, library: Views, rows: np.ndarray, n: int) -> list[dict[int, float]]:
+    """For each new paper, its closest of these rows, and up to `n` that are nearly as close,
+    each with its similarity.
+    """
     if 2 * len(rows) < len(library):  # else a copy would cost more than it saves
-        return [rows[best] for best in closest(new, library[rows], np.arange(len(rows)), n)]
+        among = closest(new, library[rows], np.arange(len(rows)), n)
+        return [{int(rows[place]): score for place, score in best.items()} for best in among]
     size = max(1, _SCORES_AT_ONCE // max(len(library), 1))
     found = []
     for start in range(0, len(new), size):
         for scores in similarity(new[start : start + size], library)[:, rows]:
             best = top_indices(scores, n)
             top = scores[best[:1]]
-            found.append(rows[best[scores[best] >= top - 0.25 * np.abs(top)]])
+            best = best[scores[best] >= top - 0.25 * np.abs(top)]
+            found.append(dict(zip(rows[best].tolist(), scores[best].tolist(), strict=True)))
     return found
 
 
@@ -101,18 +104,14 @@ class LibraryFeed:
         across = _closeness(self._profiles, self.library.views, profiles, new.views)
         among = _closeness(profiles, new.views, profiles, new.views)
         sizes = [len(self.library), len(new)]
-        ridges = np.repeat(np.float32([LIBRARY_RIDGE, NEW_RIDGE]), sizes)
+        ridges = np.repeat([LIBRARY_RIDGE, NEW_RIDGE], sizes)
         inverse = _inverse(np.block([[self._kernel, across.T], [across, among]]), ridges)
         targets = np.pad(self._weights, (0, len(new)))
         own, scores = np.split(targets - inverse @ targets / np.diag(inverse), sizes[:1])
         if self._reader:
             scores += FOLD_IN * own.mean() * self._reader.ratings(new.views.rhcnn)
-
-        # The ridge shrinks a small interest most, and its own papers show by how much.
-        kept = np.array([own[r].sum() / self._weights[r].sum() for r in self.interests.members])
-        lifts = np.clip(kept.max() / np.maximum(kept, 1e-6), 1, 4) ** EVENNESS
         interests = self.interests.nearest(across)
-        return positive(scores) * lifts[interests], interests
+        return self.interests.even_out(positive(scores), interests, own), interests
 
 
 class LabelFeed:

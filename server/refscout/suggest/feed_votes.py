@@ -6,8 +6,8 @@ import numpy as np
 
 from refscout.suggest.views import Views, unit_rows
 
-STRENGTH = 3.0
-DOUBT = 0.3  # the similarity that votes must add up to for half of their full effect
+STRENGTH = 2.5
+DOUBT = 0.1  # the similarity that votes must add up to for half of their full effect
 AGAINST = 0.6  # "not for me" has many causes, and says less about other papers than "more" does
 _CLEAR_LIFT = 0.15
 

@@ -14,15 +14,19 @@ from refscout.text import STOP_WORDS
 
 MAX_INTERESTS = 10
 OLDEST = 0.3  # what the oldest paper counts for, beside the newest
-CROWDING = 0.2  # how fast an interest's entries lose score as it takes more than its share
+STRICTNESS = 2  # how fast the lift of a small interest's entry fades as it fits less
+CROWDING = 0.15  # how fast an interest's entries lose score as it takes more than its share
 
 _PATCHES = 4  # small clusters that are made for each interest, and then joined
+_LEAST_PAPERS = 3
+_SAME_INTEREST = 0.7  # the cosine between two clusters
 _PAGE = 10
 _WORD_OR_MARK = re.compile(r"[^\W_]+(?:['’]\w+)?|[^\w\s-]")
 _EMPTY_TEXT = """
     analysis approach approaches based case effect effects evidence framework introduction method
     methods new novel overview paper part perspective results review role studies study survey
-    toward understanding use using
+    toward understanding use using high low large small different important show shown found two
+    first second present propose proposed provide recent related significant significantly used
 """
 _EMPTY_WORDS = STOP_WORDS | frozenset(_EMPTY_TEXT.split())
 
@@ -58,32 +62,55 @@ class Interests:
         closest = [np.sort(kernel[:, rows], axis=1)[:, -3:].mean(axis=1) for rows in self.members]
         return np.argmax(closest, axis=0)
 
+    def even_out(self, scores: np.ndarray, interests: np.ndarray, own: np.ndarray) -> np.ndarray:
+        """Lift each interest's first entries towards the top, as far as they score like its papers.
+
+        A small interest scores lower for its size alone, and `own`, the library's scores, show by
+        how much. An interest with nothing good today gets no place.
+        """
+        usual = np.array([np.quantile(own[rows], 0.75) for rows in self.members])
+        fit = np.minimum(scores / np.maximum(usual, 0.1 * usual.max() + 1e-9)[interests], 1)
+        recent = self.shares / np.sqrt([len(rows) for rows in self.members])
+        tops = scores.max() * np.sqrt(recent / recent.max())
+        lifts = np.maximum(tops[interests] * fit**STRICTNESS / scores, 1)
+        return scores * lifts ** (1 / self._crowds(scores, interests))
+
     def share_out(self, scores: np.ndarray, interests: np.ndarray) -> np.ndarray:
-        """Lower each entry by those of its interest above it. A poor one is never lifted."""
-        shared = scores.copy()
+        """Lower each entry by the entries of its interest that stand above it."""
+        return scores * self._crowds(scores, interests) ** -CROWDING
+
+    def _crowds(self, scores: np.ndarray, interests: np.ndarray) -> np.ndarray:
+        """The page on which each entry would stand if every interest had its share, from one."""
+        crowds = np.ones(len(scores))
         for interest, share in enumerate(self.shares):
             rows = np.flatnonzero(interests == interest)
             rows = rows[np.argsort(-scores[rows], kind="stable")]
-            shared[rows] *= (1 + np.arange(len(rows)) / (_PAGE * share)) ** -CROWDING
-        return shared
+            crowds[rows] += np.arange(len(rows)) / (_PAGE * share)
+        return crowds
 
 
 def _clusters(kernel: np.ndarray, count: int) -> list[np.ndarray]:
     """Ward's method alone would split a large interest before it set a small one apart."""
     from scipy.cluster.hierarchy import fcluster, linkage  # slow to import
 
-    def cut(cosines: np.ndarray, method: str, parts: int) -> np.ndarray:
-        distances = np.sqrt(np.maximum(1 - squareform(cosines, checks=False), 0))
-        return fcluster(linkage(distances, method), parts, "maxclust")
+    def tree(cosines: np.ndarray, method: str) -> np.ndarray:
+        return linkage(np.sqrt(np.maximum(1 - squareform(cosines, checks=False), 0)), method)
 
-    patches = cut(kernel, "ward", max(count, min(_PATCHES * count, len(kernel) // 6)))
+    many = max(count, min(_PATCHES * count, len(kernel) // 6))
+    patches = fcluster(tree(kernel, "ward"), many, "maxclust")
     belongs = (patches == np.unique(patches)[:, None]).astype(np.float32)
-    if len(belongs) > count:
-        products = belongs @ kernel @ belongs.T
-        lengths = np.sqrt(np.maximum(np.diag(products), 1e-9))
-        joined = cut(products / lengths / lengths[:, None], "complete", count)
-        patches = joined[belongs.argmax(axis=0)]
-    return [np.flatnonzero(patches == patch) for patch in np.unique(patches)]
+    products = belongs @ kernel @ belongs.T
+    lengths = np.sqrt(np.maximum(np.diag(products), 1e-9))
+    cosines = products / lengths / lengths[:, None]
+    # A few stray papers are no interest, and go to the nearest patch that is one.
+    large = np.flatnonzero(belongs.sum(axis=1) >= _LEAST_PAPERS + len(kernel) // 200)
+    if len(large) < 2:
+        return [np.arange(len(kernel))]
+    joins = tree(cosines[np.ix_(large, large)], "complete")
+    apart = 1 + np.sum(joins[:, 2] > np.sqrt(1 - _SAME_INTEREST))
+    joined = fcluster(joins, min(count, apart), "maxclust")
+    interests = joined[cosines[:, large].argmax(axis=1)][belongs.argmax(axis=0)]
+    return [np.flatnonzero(interests == interest) for interest in np.unique(interests)]
 
 
 def title_terms(title: str) -> set[str]:

@@ -97,8 +97,11 @@ def by_age(library: TaggedLibrary, dated: dict[str, Paper]) -> list[Paper]:
     return sorted(papers, key=lambda paper: (paper.added, paper.year))
 
 
-def whole_library(papers: Sequence[Paper], strangers: Sequence[Paper]) -> dict[str, Figures]:
-    """Hide the newest fifth of `papers`, which are oldest first, among the strangers."""
+def whole_library(papers: Sequence[Paper], strangers: Sequence[Paper]) -> tuple[Figures, Figures]:
+    """Hide the newest fifth of `papers`, which are oldest first, among the strangers.
+
+    Gives the average precision, and the share of the interests that are served.
+    """
     cut = len(papers) * 4 // 5
     trial = _Trial(papers[:cut], [*papers[cut:], *strangers])
     library, new = trial.library, trial.new
@@ -124,10 +127,10 @@ def whole_library(papers: Sequence[Paper], strangers: Sequence[Paper]) -> dict[s
         page = np.argsort(-scores)[:FIRST_PAGE]
         return len(set(interests[page[right[page]]])) / len(set(interests[right]))
 
-    return {
-        "precision": {name: average_precision(row, right) for name, row in rankings.items()},
-        "served": {name: served(row) for name, row in rankings.items()},
-    }
+    return (
+        {name: average_precision(row, right) for name, row in rankings.items()},
+        {name: served(row) for name, row in rankings.items()},
+    )
 
 
 def with_votes(library: TaggedLibrary, strangers: Sequence[Paper]) -> Figures:

@@ -12,6 +12,7 @@ import typer
 
 from refscout.cli.common import Libraries, app
 from refscout.service.live import LiveWorkspace
+from refscout.web.allocator import share_one_heap
 
 
 @app.command()
@@ -28,6 +29,7 @@ def serve(
     """Watch and index the library, and serve the API and the web page."""
     from refscout.web.server import Server  # Flask is slow to import, and only this needs it
 
+    share_one_heap()
     workspace = LiveWorkspace(libraries or ())
     _ = workspace.models  # a damaged pack stops the start
     server = Server(workspace, workspace.settings.server.port if port is None else port)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -45,6 +47,11 @@ def test_starter_tags_come_best_first_and_only_where_likely():
     assert names(GENES) == ["gene expression", "RNA"]
     assert names(GENES, n=1) == ["gene expression"]
     assert names(ELSEWHERE) == []
+
+
+def test_a_tag_gives_way_to_a_narrower_one():
+    heads = replace(HEADS, tag_names=("networks", "neural networks", "gene networks"))
+    assert [name for name, _ in starter_tags(heads, GENES[None], [""])[0]] == ["gene networks"]
 
 
 def test_a_tag_that_the_text_spells_out_gains_but_part_of_a_word_does_not():

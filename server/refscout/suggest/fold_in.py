@@ -16,7 +16,7 @@ Floats = NDArray[np.float32]
 _LIBRARY_WEIGHT = 0.5
 # The head is small and blurs near subjects, so a tag that the text spells out gets these log odds.
 _MENTION = 2.0
-MIN_CHANCE = 0.15
+MIN_CHANCE = 0.25
 
 
 @dataclass(frozen=True)
@@ -74,10 +74,14 @@ def starter_tags(
 
     A paper far from CiteULike's fields gets few or none, which is better than wrong ones.
     """
-    return [
-        [(heads.tag_names[t], float(row[t])) for t in top_indices(row, n) if row[t] >= MIN_CHANCE]
-        for row in tag_chances(heads, vectors, texts)
-    ]
+    offers = []
+    for chances in tag_chances(heads, vectors, texts):
+        likely = top_indices(chances, int((chances >= MIN_CHANCE).sum()))
+        phrases = {tag: _phrase(heads.tag_names[tag]) for tag in likely}
+        # "networks" says nothing beside "neural networks".
+        kept = [tag for tag in likely if sum(phrases[tag] in p for p in phrases.values()) == 1]
+        offers.append([(heads.tag_names[tag], float(chances[tag])) for tag in kept[:n]])
+    return offers
 
 
 def _phrase(text: str) -> str:

@@ -24,8 +24,8 @@ class Settings:
     words: Annotated[int, Field(ge=3)] = 40_000  # the most used ones, at most
     max_tokens: PositiveInt = 200
     word_size: PositiveInt = 96
-    hidden_size: PositiveInt = 64  # in each direction
-    filters: PositiveInt = 192
+    hidden_size: PositiveInt = 32  # in each direction
+    filters: PositiveInt = 128
     dimensions: PositiveInt = 128
     dropout: tuple[Share, Share, Share] = (0.2, 0.1, 0.1)  # after each of the three stages
 
@@ -37,11 +37,11 @@ class Settings:
     pair_steps: PositiveInt = 500  # in an epoch of pairs
     patience: PositiveInt = 8  # epochs without a better validation recall
     seconds: PositiveFloat | None = None  # compress the schedule into this time
-    rate: PositiveFloat = 0.002
-    vector_rate: PositiveFloat = 0.005  # for the vectors of words, users and articles
+    rate: PositiveFloat = 0.003
+    vector_rate: PositiveFloat = 0.01  # for the vectors of words, users and articles
     tag_rate: PositiveFloat = 0.03  # for the tags' vectors, which have to grow long
 
-    rating_share: Share = 0.95  # the paper's lambda; 1 leaves the tag task out
+    rating_share: Share = 0.9  # the paper's lambda; 1 leaves the tag task out
     save_weight: PositiveFloat = 100  # of a save against a blank, when sampling articles
     penalty: NonNegativeFloat = 50  # on the squares of user and article vectors, in blanks
     item_dropout: Share = 0.3  # how often an article must do without its own vector and bias
@@ -69,6 +69,8 @@ PRESETS: dict[str, Settings] = {
         batch=512,
         epochs=40,
         rate=0.001,
+        vector_rate=0.001,
+        item_dropout=0,
     ),
     "tiny": Settings(
         word_size=16, hidden_size=8, filters=16, dimensions=16, batch=32, epochs=3, rate=0.01

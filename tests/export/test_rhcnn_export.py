@@ -1,0 +1,123 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import onnxruntime
+import pytest
+import torch
+
+from citeulike_fixture import SUBJECTS, train_command, write_citeulike
+from refscout.errors import InputError, ModelError
+from refscout.models.pack import SHIPPED, Pack
+from refscout.models.rhcnn_heads import load_heads
+from refscout.suggest.fold_in import fold_in, starter_tags
+from refscout_export import rhcnn as exporting
+from refscout_export.rhcnn_command import rhcnn as export_command
+from refscout_training.rhcnn.starter_tags import starter_names
+from refscout_training.rhcnn.tokens import token_rows
+from refscout_training.rhcnn.weights import Weights
+
+TEXTS = list(SUBJECTS.values())
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("rhcnn")
+    data = write_citeulike(folder / "data")
+    changes = [
+        f"--set={c}" for c in ("epochs=6", "rating_share=0.3", "save_weight=1", "vector_rate=0.03")
+    ]
+    train_command("train", "rhcnn", data, "--preset", "tiny", "--out", folder / "run", *changes)
+    export_command(folder / "run", folder / "pack")
+    return folder
+
+
+def vectors_of(pack, texts):
+    config = pack.part("rhcnn").config
+    vocabulary = (pack.folder / config["vocabulary"]).read_text(encoding="utf-8").splitlines()
+    tokens = token_rows(texts, vocabulary, config["max_tokens"]).astype(np.int64)
+    graph = pack.folder / config["graphs"]["cuda"]
+    session = onnxruntime.InferenceSession(graph, providers=["CPUExecutionProvider"])
+    return session.run(None, {"tokens": tokens, "lengths": np.count_nonzero(tokens, axis=1)})[0]
+
+
+def test_one_command_makes_a_whole_pack(folder):
+    ours, theirs = Pack.open().manifest.parts, Pack.open(folder / "pack").manifest.parts
+    assert theirs.keys() == ours.keys()
+    assert [name for name in ours if ours[name].id != theirs[name].id] == ["rhcnn"]
+    assert theirs["rhcnn"].quality["largest_export_error"] < 0.02
+
+
+def test_the_exported_tag_head_offers_subjects_and_no_junk(folder):
+    pack = Pack.open(folder / "pack")
+    heads = load_heads(pack)
+    subjects = ["genomics", "neuroscience", "machine learning", "social networks"]
+    assert sorted(heads.tag_names) == sorted(subjects)
+    offered = starter_tags(heads, vectors_of(pack, TEXTS), [""] * 4, n=1)
+    assert [name for ((name, _),) in offered] == subjects
+
+
+def test_starter_tags_are_judged_where_the_owner_uses_the_same_tag(folder, tmp_path):
+    def line(split, title, label):
+        return json.dumps({"id": "k", "title": title, "labels": [label], "split": split})
+
+    lines = [line("train", "x", "Social-Network")] * 5
+    lines += [line("test", TEXTS[3], label) for label in ("Social-Network", "other")]
+    (tmp_path / "mine.jsonl").write_text("\n".join(lines), encoding="utf-8")
+    output = train_command("evaluate", "starter-tags", tmp_path, "--pack", folder / "pack")
+    assert [json.loads(output)[name] for name in ("with_offers", "judged", "right")] == [2, 2, 1]
+
+
+def test_a_library_folds_in_as_a_reader_of_its_subject(folder):
+    pack = Pack.open(folder / "pack")
+    reader = fold_in(load_heads(pack), vectors_of(pack, ["brain cortex", "neuron spike memory"]))
+    assert reader.ratings(vectors_of(pack, TEXTS)).argmax() == 1
+
+
+def test_a_pack_gives_back_the_weights_of_its_run(folder):
+    def tag_logits(weights):
+        vectors = weights.encoder()(torch.tensor(token_rows(TEXTS, weights.vocabulary, 20)))
+        row = weights.tag_names.index("genomics")
+        return vectors @ weights.tensors["tags.weight"][row] + weights.tensors["tags.bias"][row]
+
+    run, restored = Weights.load(folder / "run"), Weights.load(folder / "pack")
+    torch.testing.assert_close(tag_logits(restored), tag_logits(run), atol=0.1, rtol=0.02)
+
+
+def test_training_goes_on_from_the_shipped_weights(folder, tmp_path):
+    options = ["--init", "shipped", "--out", tmp_path, "--set", "epochs=1", "--set", "rate=1e-5"]
+    train_command("train", "rhcnn", folder / "data", *options)
+    before, after = Weights.load(SHIPPED), Weights.load(tmp_path)
+    assert after.vocabulary == before.vocabulary
+    name = "encoder.convolution.weight"
+    assert 0 < (after.tensors[name] - before.tensors[name]).abs().max() < 1e-3
+
+
+def test_a_graph_that_disagrees_with_pytorch_is_not_written(folder, tmp_path, monkeypatch):
+    build = exporting.build_graph
+    monkeypatch.setattr(
+        exporting, "build_graph", lambda w, centre, axes: build(w, centre + 1, axes)
+    )
+    with pytest.raises(ModelError, match="Nothing was written"):
+        export_command(folder / "run", tmp_path / "pack")
+    assert not (tmp_path / "pack").exists()
+
+
+def test_what_cannot_be_exported_is_explained(folder, tmp_path):
+    weights = Weights.load(folder / "run")
+    baseline = replace(weights, settings=replace(weights.settings, encoder="gru"))
+    with pytest.raises(InputError, match="gru baseline"):
+        exporting.export(baseline, tmp_path, TEXTS)
+    with pytest.raises(InputError, match="finished"):
+        export_command(folder / "data", tmp_path)
+    with pytest.raises(InputError, match="holds other files"):
+        export_command(folder / "run", folder / "data")
+
+
+def test_the_most_popular_spelling_of_a_subject_is_offered_under_its_plain_name():
+    tags = ["no-tag", "social_network", "socialnetworks", "toread", "hci", "2007", "kristina"]
+    popularity = np.array([9, 1, 2, 9, 1, 9, 9])
+    assert starter_names(tags, popularity) == {
+        2: "social networks",
+        4: "human-computer interaction",
+    }

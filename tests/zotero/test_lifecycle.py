@@ -153,6 +153,8 @@ def test_disabling_removes_everything_and_enabling_brings_it_back(zotero):
         await cycle(false);
         Object.assign(Zotero.Notifier, { registerObserver, unregisterObserver });
 
+        // Zotero's own menus must still open.
+        for (const menu of ["item", "tools"]) await menuEntry(menu, "any", { activate: false });
         const traces = () => [...win.document.querySelectorAll("*")].filter((element) =>
             [...element.attributes].some(({ name, value }) =>
                 name !== "pinnedPane" && value.includes("refscout")));
@@ -165,9 +167,9 @@ def test_disabling_removes_everything_and_enabling_brings_it_back(zotero):
         ];
         """
     )
-    assert left == []
     wait_for(lambda: not is_alive(pid))
     zotero("await (await addon()).enable();" + WORKS)
+    assert left == []
 
 
 def test_an_update_runs_the_new_code_now_and_after_a_restart(zotero):

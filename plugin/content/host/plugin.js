@@ -128,10 +128,12 @@ export class Plugin {
   }
 
   #undecorate() {
+    const links = [...STRING_FILES, ...this.stylesheets].map((href) => `link[href="${href}"]`);
+    // Zotero keeps a closed menu's entries, and cannot open it again if their strings are gone.
+    const ours = ['menuitem[data-l10n-id^="refscout-"]', ...links].join(", ");
     for (const window of Services.wm.getEnumerator("")) {
-      for (const href of [...STRING_FILES, ...this.stylesheets]) {
-        /** @type {any} */ (window).document.querySelector(`link[href="${href}"]`)?.remove();
-      }
+      const { document } = /** @type {any} */ (window);
+      for (const element of document.querySelectorAll(ours)) element.remove();
     }
   }
 }

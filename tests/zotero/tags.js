@@ -12,6 +12,10 @@ const PAPERS = {
       "We train a very deep convolutional neural network with residual layers for image " +
       "recognition on ImageNet, and lower the error of earlier networks.",
   },
+  language: {
+    title: "A transformer language model for machine translation",
+    abstractNote: "A deep neural network with attention is pre-trained on text, and translates.",
+  },
   genome: {
     title: "Aligning short sequencing reads to the human genome",
     abstractNote: "A fast aligner for DNA sequence reads finds variants in the genome.",

@@ -5,11 +5,10 @@ import random
 import psutil
 import pytest
 
-from refscout.library import read_library
-from refscout.settings.library import LibrarySettings
+from refscout_training.data.tagging import read_tagging
 from zotero.tags_support import with_helpers
 
-LIBRARY = "data/libraries/wittkuhn_neuroscience_bibdesk.bib"
+LIBRARY = "data/tagging/intelligence.jsonl"
 OWNED, IMPORTED = 400, 1000
 
 OUR_TAGS = """
@@ -32,8 +31,8 @@ def write_ris(path, papers, tagged):
 
 @pytest.fixture
 def papers(shared):
-    papers = [p for p in read_library(shared / LIBRARY, LibrarySettings()).papers if p.tags]
-    return random.Random(0).sample(papers, OWNED + IMPORTED)
+    (library,) = read_tagging(shared / LIBRARY)
+    return random.Random(0).sample(library.train + library.test, OWNED + IMPORTED)
 
 
 def test_an_import_is_tagged_through_a_crash_and_can_be_undone(papers, empty_zotero, tmp_path):

@@ -22,6 +22,7 @@ def run(zotero):
         """,
         last=last,
     )
+    run("await ready()")  # a rejection counts against similar papers until its own has gone
 
 
 def test_an_owner_who_mostly_files_is_led_to_collections(run):
@@ -110,20 +111,24 @@ def test_the_keyboard_rejects_takes_back_and_accepts(run):
 
 
 def test_a_tag_that_is_rejected_or_removed_never_returns(run):
-    offers = run("""
+    offers, recorded = run("""
         const rejected = await newPaper();
-        await click(await pane(rejected, "Never"), "Never suggest “deep learning”");
+        await pane(rejected, "Never");
         setMode("apply");
         const [withdrawn, removed] = [await newPaper(), await newPaper()];
         await tagged(removed);
+        await click(await pane(rejected, "Never"), "Never suggest “deep learning”");
         await click(await pane(withdrawn, "Keep"), "Remove “deep learning”");
         removed.removeTag("deep learning");
         await removed.saveTx();
-        const control = await bySync({ ...PAPERS.vision, DOI: "10.5555/control" });
+        const control = await bySync(PAPERS.language);
         const items = [rejected, withdrawn, removed, control];
-        return items.some((item) => item.hasTag("deep learning")) || offered(items);
+        const offers = items.some((item) => item.hasTag("deep learning")) || (await offered(items));
+        const { results } = await plugin.link.request("GET", "/tags/entries?state=rejected");
+        return [offers, items.map((item) => results.some(({ key }) => key === item.key))];
     """)
     assert offers == [False, False, False, True]
+    assert recorded == [True, True, True, False]
 
 
 def test_delete_automatic_tags_is_no_rejection_and_nothing_comes_back_unasked(run):
@@ -199,7 +204,8 @@ def test_undo_after_a_restart_removes_only_what_we_added(run, zotero):
         await Zotero.DB.executeTransaction(async () => {
             for (const item of items) {
                 const tags = [{ tag: "mine" }, { tag: "Pixels", type: 1 }];
-                item.fromJSON({ itemType: "journalArticle", ...PAPERS.vision, tags });
+                const DOI = `10.5555/${items.indexOf(item)}`;
+                item.fromJSON({ itemType: "journalArticle", ...PAPERS.vision, DOI, tags });
                 await item.save();
             }
         });
@@ -258,7 +264,7 @@ def test_a_second_computer_neither_learns_from_our_tags_nor_brings_back_a_reject
     """The second computer is this Zotero with a new home for refscout and none of its files."""
     first = run("""
         await Zotero.Users.setCurrentUserID(12345);
-        const [rejected, control] = [await newPaper(), await newPaper()];
+        const [rejected, control] = [await newPaper(), await newPaper(PAPERS.language)];
         await click(await pane(rejected, "Never"), "Never suggest “deep learning”");
         const note = await until(async () => {
             const found = await byTitle("refscout: rejected tags").catch(() => null);

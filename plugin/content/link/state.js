@@ -15,8 +15,8 @@
  */
 
 /**
- * @typedef {"starting" | "missing" | "stopped" | "plugin-old" | "server-old" | "downloading"
- *   | "reading" | "indexing" | "ready" | "error"} StateName
+ * @typedef {"starting" | "missing" | "stopped" | "plugin-old" | "server-old" | "reading"
+ *   | "indexing" | "ready" | "error"} StateName
  */
 
 /**
@@ -53,7 +53,6 @@ export function stateOf(status, version) {
   if (state === "error" || state === "no_library") {
     return { ...base, name: "error", detail: message };
   }
-  if (state === "downloading") return { ...base, name: "downloading", detail: message };
   // Every save in Zotero sets off a short re-reading, which nobody needs to hear of.
   const fewWaiting = waiting <= 20 && waiting < papers;
   if (revision && fewWaiting) return { ...base, name: "ready", total: papers };

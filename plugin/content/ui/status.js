@@ -6,7 +6,7 @@ import { builders } from "./dom.js";
 
 /** @typedef {import("../host/plugin.js").Plugin} Plugin */
 
-const BUSY = ["starting", "downloading", "reading", "indexing"];
+const BUSY = ["starting", "reading", "indexing"];
 
 /**
  * A line that follows the link until `dispose` is called.

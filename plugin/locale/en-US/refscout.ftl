@@ -2,7 +2,6 @@
 
 refscout-status-progress = Progress
 refscout-status-starting = Starting refscout…
-refscout-status-downloading = Downloading a language model. This happens once. { $detail }
 refscout-status-reading = Reading your library…
 refscout-status-indexing = Learning from your library: { $done } of { $total } papers. Suggestions improve as it goes.
 refscout-status-ready =

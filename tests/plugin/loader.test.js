@@ -17,7 +17,7 @@ function view(connected) {
     show: (reply) => shown.push(reply),
     fail: (error) => shown.push(error.type),
   });
-  const connect = () => ((link.state.connected = true), listeners.forEach((each) => each()));
+  const connect = () => ((link.state = { connected: true }), listeners.forEach((each) => each()));
   return { loader, asked, shown, connect };
 }
 
@@ -44,6 +44,21 @@ test("waits for the server, and asks again only after a passing fault", async ()
   connect();
   assert.equal(asked.length, 2);
   assert.deepEqual(shown, ["Unreachable", "InputError"]);
+});
+
+test("asks again for a collection that the server has yet to read", async () => {
+  const { loader, asked, shown, connect } = view(true);
+  loader.load();
+  connect(); // the server reads it while the request is under way
+  asked[0].reject(new ServerError("NotFound", "", 404));
+  await settle();
+  asked[1].reject(new ServerError("NotFound", "", 404));
+  await settle();
+  assert.equal(asked.length, 2);
+  connect();
+  asked[2].resolve("papers");
+  await settle();
+  assert.equal(shown.at(-1), "papers");
 });
 
 test("nothing shows in a view that has closed", async () => {

@@ -19,18 +19,23 @@ export class Loader {
     this.unsubscribe = link.subscribe(() => this.#due && this.load());
   }
 
+  /** @returns {Promise<void>} */
   async load() {
     const turn = ++this.#turn;
-    this.#due = !this.link.state.connected;
+    const { state } = this.link;
+    this.#due = !state.connected;
     if (this.#due) return;
     let reply;
     try {
       reply = await this.view.ask();
     } catch (/** @type {any} */ error) {
       if (turn !== this.#turn) return;
-      // 409: there is no library to ask about, which a change of state will mend.
-      this.#due = error.passing || error.status === 409;
-      return this.view.fail(error);
+      // The server's copy of the library can lag: a new collection is a 404, and no library a 409.
+      this.#due = error.passing || [404, 409].includes(error.status);
+      this.view.fail(error);
+      // The change that would mend it may have come while the request was under way.
+      if (this.#due && this.link.state !== state) await this.load();
+      return;
     }
     if (turn === this.#turn) this.view.show(reply);
   }

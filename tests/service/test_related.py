@@ -27,6 +27,14 @@ def test_copies_are_marked_and_take_no_place(library):
     assert {match["key"], match["copies"][0]["key"]} == {"again", "vaswani2017"}
 
 
+def test_a_paper_that_was_just_retitled_is_seen_as_a_copy(client):
+    draft = {"key": "li2009", "title": "Attention is all you need", "doi": ""}
+    draft |= {"authors": ["Vaswani, Ashish"], "year": 2017}
+    (result,) = client.post("/related", json={"papers": [draft], "n": 1000}).json()["results"]
+    assert [copy["key"] for copy in result["copies"]] == ["vaswani2017"]
+    assert not {"li2009", "vaswani2017"} & set(keys(result))
+
+
 def test_a_reason_names_shared_words_and_labels(library):
     matches = ask(library, "li2009")["related"]
     assert matches[0]["key"] == "langmead2012" and "read alignment" in matches[0]["reason"]

@@ -167,9 +167,11 @@ def _spellings(title: str, abstract: str) -> tuple[dict[int, str], set[str]]:
 
 
 def _own_rows(snapshot: Snapshot, paper: Paper, row: int) -> list[int]:
-    """The library's copies of a paper, itself included."""
-    found = row if row >= 0 else paper_index(snapshot).find(paper)
-    return [] if found is None else Copies.of(snapshot).rows(found)
+    """The library's copies of a paper, itself included. Its row may predate its title."""
+    current = row >= 0 and snapshot.papers[row].title == paper.title
+    found = row if current else paper_index(snapshot).find(paper)
+    rows = [] if found is None else Copies.of(snapshot).rows(found)
+    return rows if row < 0 or row in rows else [row, *rows]
 
 
 def _to_set(

@@ -197,6 +197,32 @@ def test_a_collection_and_unfiled_items_open_a_review_list(run):
     assert trash is None
 
 
+def test_lists_that_lose_the_server_load_when_it_is_back(run):
+    ticked, batches = run("""
+        const item = await newPaper();
+        await ready();
+        const { link } = plugin, request = link.request;
+        const stopBefore = (route) => (link.request = async (method, path, body) => {
+            if (path === route) {
+                delete link.request;
+                await link.child.stop();
+            }
+            return request.call(link, method, path, body);
+        });
+        await loadedSection("tags", item);
+        stopBefore("/tags");
+        const review = await reviewOf([item]);
+        const ticked = texts(review, ".refscout-tag-name");
+        await click(review, "Tick Best");
+        await click(review, "Add ");
+        stopBefore("/tags/batches");
+        await menuEntry("tools", "tags-history-menu");
+        return [ticked, texts(await pluginWindow("tags-history", "summary"), "summary")];
+    """)
+    assert "deep learning" in ticked
+    assert "on 1 paper" in batches[0]
+
+
 def test_undo_after_a_restart_removes_only_what_we_added(run, zotero):
     keys = run("""
         setMode("apply");

@@ -55,7 +55,7 @@ class FeedView {
     this.loader = new Loader(link, {
       ask: () => this.#ask(),
       show: (reply) => this.#show(reply),
-      fail: (error) => this.end.replaceChildren(ui.problem(error)),
+      fail: (error) => this.end.replaceChildren(ui.notLoaded(error)),
     });
     this.tabs = TABS.map((tab) =>
       button(t(`feed-tab-${tab}`), () => this.#open(tab), { class: "refscout-tab" }),

@@ -24,8 +24,9 @@ export function start(plugin) {
 
       /** Rows are only ever added, so those that the user is reading stay where they are. */
       async function extend() {
-        n += LENGTH;
-        const reply = await plugin.link.request("POST", "/related", { papers: [paper], n });
+        const body = { papers: [paper], n: n + LENGTH };
+        const reply = await plugin.link.request("POST", "/related", body);
+        n = body.n;
         const [result] = reply.results;
         const shown = new Set([...list.children].map((row) => row.getAttribute("data-item")));
         const rows = await libraryRows(ui, item, result);
@@ -34,14 +35,18 @@ export function start(plugin) {
         return reply.provisional;
       }
 
-      const more = button(t("more"), () => extend().catch((e) => more.replaceWith(problem(e))), {
-        class: "refscout-link refscout-aside",
-      });
+      const outcome = h("div", { class: "refscout-outcome" });
+      const showMore = () => {
+        outcome.replaceChildren();
+        return extend().catch((error) => outcome.append(problem(error)));
+      };
+      const more = button(t("more"), showMore, { class: "refscout-link refscout-aside" });
       const provisional = await extend();
       const nodes = [
         h("h3", {}, t("related-library")),
         list.children.length ? list : note(t("related-none")),
         more,
+        outcome,
         newPapers(plugin, ui, paper),
       ];
       return { nodes, provisional };

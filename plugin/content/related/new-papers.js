@@ -20,7 +20,7 @@ const RETRY_MS = 3000;
  * @param {import("../host/items.js").Paper} paper
  */
 export function newPapers(plugin, ui, paper) {
-  const { h, button, note, problem } = ui;
+  const { h, button, note, notLoaded } = ui;
   const block = h("div", { class: "refscout-new" });
 
   /** @param {import("../feed/metadata.js").NewPaper} entry */
@@ -45,7 +45,7 @@ export function newPapers(plugin, ui, paper) {
       ];
       return { nodes, settled: empty?.cause !== "refreshing" };
     } catch (/** @type {any} */ error) {
-      return { nodes: [problem(error)], settled: !error.passing };
+      return { nodes: [notLoaded(error)], settled: !error.passing };
     }
   }
 

@@ -3,6 +3,7 @@
 import { Zotero } from "../host/globals.js";
 import { showItem } from "../host/items.js";
 import { t } from "../host/strings.js";
+import { Loader } from "../link/loader.js";
 import { builders } from "../ui/dom.js";
 import { dotted } from "../ui/format.js";
 import { openWindow } from "../ui/window.js";
@@ -19,25 +20,29 @@ const BATCHES_PER_PAGE = 100;
 /** @param {Tagging} tagging @param {{removeAll?: boolean}} [options] start at that question */
 export async function openHistory(tagging, { removeAll = false } = {}) {
   const options = { name: "tags-history", title: t("tags-history-title"), width: 640, height: 520 };
-  const history = new History(tagging, await openWindow(tagging.plugin, options));
-  await tagging.plugin.link.whenUsable();
-  await history.load();
-  if (removeAll) history.askToRemoveAll();
+  const history = new History(tagging, await openWindow(tagging.plugin, options), removeAll);
+  await history.loader.load();
 }
 
 class History {
   /** What is still as we left it. @type {Recorded[]} */
   #standing = [];
   #shown = BATCHES_PER_PAGE;
-  #turn = 0;
+  #askOnceLoaded;
 
-  /** @param {Tagging} tagging @param {Awaited<ReturnType<typeof openWindow>>} view */
-  constructor(tagging, { window, doc, root, onClose }) {
+  /**
+   * @param {Tagging} tagging @param {Awaited<ReturnType<typeof openWindow>>} view
+   * @param {boolean} removeAll
+   */
+  constructor(tagging, { window, doc, root, onClose }, removeAll) {
+    this.#askOnceLoaded = removeAll;
     this.tagging = tagging;
     this.window = window;
     this.ui = builders(doc);
-    const { h, note } = this.ui;
-    this.body = h("div", { class: "refscout-body" });
+    const { h, button, note } = this.ui;
+    this.body = h("div", { class: "refscout-body" }, note(t("loading")));
+    // Until the record is here, the answer would be that there is nothing to remove.
+    this.removeAll = button(t("tags-remove-all"), () => this.#askToRemoveAll(), { disabled: true });
     this.footer = h("footer", { class: "refscout-actions" });
     this.guarded = reportingTo(this.ui, this.footer);
     root.prepend(
@@ -45,28 +50,31 @@ class History {
     );
     root.append(this.body, this.footer);
     this.#say("");
-    const unsubscribe = tagging.subscribe(this.load);
-    onClose(() => (unsubscribe(), this.#turn++));
+    this.loader = new Loader(tagging.plugin.link, {
+      ask: async () => ({
+        standing: await tagging.ledger.standing({}),
+        batches: await tagging.server.batches(),
+      }),
+      show: ({ standing, batches }) => this.#show(standing, batches),
+      fail: (error) => this.body.replaceChildren(this.ui.notLoaded(error)),
+    });
+    const unsubscribe = tagging.subscribe(() => this.loader.load());
+    onClose(() => (unsubscribe(), this.loader.dispose()));
   }
 
-  load = async () => {
-    const { h, note, button, problem } = this.ui;
-    const turn = ++this.#turn;
-    try {
-      const standing = await this.tagging.ledger.standing({});
-      const batches = await this.tagging.server.batches();
-      if (turn !== this.#turn) return;
-      this.#standing = standing;
-      const rows = batches.slice(0, this.#shown).map((batch) => this.#row(batch));
-      const list = h("ul", { class: "refscout-batches" }, rows);
-      this.body.replaceChildren(rows.length ? list : note(t("tags-history-none")));
-      const more = () => ((this.#shown += BATCHES_PER_PAGE), this.load());
-      if (batches.length > rows.length)
-        this.body.append(note(button(t("tags-history-more"), more)));
-    } catch (error) {
-      if (turn === this.#turn) this.body.replaceChildren(problem(error));
-    }
-  };
+  /** @param {Recorded[]} standing @param {Batch[]} batches */
+  #show(standing, batches) {
+    const { h, note, button } = this.ui;
+    this.#standing = standing;
+    this.removeAll.disabled = false;
+    const rows = batches.slice(0, this.#shown).map((batch) => this.#row(batch));
+    const list = h("ul", { class: "refscout-batches" }, rows);
+    this.body.replaceChildren(rows.length ? list : note(t("tags-history-none")));
+    const more = () => ((this.#shown += BATCHES_PER_PAGE), this.loader.load());
+    if (batches.length > rows.length) this.body.append(note(button(t("tags-history-more"), more)));
+    if (this.#askOnceLoaded) this.#askToRemoveAll();
+    this.#askOnceLoaded = false;
+  }
 
   /** @param {Batch} batch */
   #row(batch) {
@@ -108,13 +116,12 @@ class History {
   #say(outcome, focus = false) {
     const { h, button } = this.ui;
     const words = h("span", { class: "refscout-spacer", role: "status", tabindex: -1 }, outcome);
-    const removeAll = button(t("tags-remove-all"), () => this.askToRemoveAll());
     const close = button(t("tags-close"), () => this.window.close());
-    this.footer.replaceChildren(words, removeAll, close);
+    this.footer.replaceChildren(words, this.removeAll, close);
     if (focus) words.focus();
   }
 
-  askToRemoveAll() {
+  #askToRemoveAll() {
     const { h, button } = this.ui;
     const tags = this.#standing.filter(({ tag }) => tag);
     if (!tags.length) return this.#say(t("tags-remove-nothing"), true);

@@ -47,8 +47,7 @@ export function reportingTo(ui, place) {
     try {
       await action();
     } catch (error) {
-      const away = /** @type {any} */ (error).type === "Unreachable";
-      place.append(ui.problem(away ? t("tags-unreachable") : error));
+      place.append(ui.problem(error));
     }
   };
 }

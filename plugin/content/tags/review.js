@@ -159,9 +159,13 @@ class ReviewList {
     const { link } = this.tagging.plugin;
     for (;;) {
       await link.whenUsable();
-      const reply = await this.tagging.suggest(this.kind, items);
-      const worthWaiting = link.state.name === "ready" && Date.now() < deadline && !this.#closed;
-      if (!reply.provisional || !worthWaiting) return reply;
+      try {
+        const reply = await this.tagging.suggest(this.kind, items);
+        const worthWaiting = link.state.name === "ready" && Date.now() < deadline && !this.#closed;
+        if (!reply.provisional || !worthWaiting) return reply;
+      } catch (/** @type {any} */ error) {
+        if (!error.passing || this.#closed) throw error;
+      }
       await pause(ASK_AGAIN_MS);
     }
   }

@@ -103,7 +103,7 @@ export async function welcome(tagging, { interrupting = false } = {}) {
       if (unfiled.length) extra.append(h("label", { class: "refscout-check" }, thenFile, label));
     } catch (error) {
       asked = false;
-      body.replaceChildren(ui.problem(error));
+      body.replaceChildren(ui.notLoaded(error));
     }
   }
   view.onClose(link.subscribe(showTrials));

@@ -114,7 +114,12 @@ export function builders(doc) {
     return h("p", { class: "refscout-problem", role: "alert" }, describeError(error));
   }
 
-  return { h, icon, button, iconButton, link, menu, note, problem };
+  /** In place of content that is asked for again when the server is back. @param {any} error */
+  function notLoaded(error) {
+    return problem(error?.type === "Unreachable" ? t("unreachable-loading") : error);
+  }
+
+  return { h, icon, button, iconButton, link, menu, note, notLoaded, problem };
 }
 
 /** @param {any} error */

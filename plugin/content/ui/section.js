@@ -159,7 +159,7 @@ class SectionView {
       if (hasText(item)) content = await this.section.load(item, this.doc, this.reload);
     } catch (error) {
       if (!(error instanceof Object && "status" in error)) logError(error);
-      content = { nodes: [this.ui.problem(error)] };
+      content = { nodes: [this.ui.notLoaded(error)] };
       failed = true;
     }
     if (turn !== this.#turn) return;

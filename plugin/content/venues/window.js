@@ -51,7 +51,7 @@ class VenuesView {
     this.loader = new Loader(link, {
       ask: () => this.#ask(),
       show: (reply) => this.#show(reply.results[0], reply.provisional),
-      fail: (error) => this.#showOnly(ui.problem(error)),
+      fail: (error) => this.#showOnly(ui.notLoaded(error)),
     });
     this.unsubscribe = link.subscribe(({ name }) => {
       if (name === "ready" && this.#provisional) this.#load();

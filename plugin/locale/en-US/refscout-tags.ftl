@@ -37,7 +37,6 @@ refscout-tags-close = Close
 refscout-tags-cancel = Cancel
 refscout-tags-untitled = Untitled
 refscout-tags-show-paper = Show in Library
-refscout-tags-unreachable = refscout is not answering. Try again when it is back.
 
 ## Menus
 

@@ -20,7 +20,8 @@ refscout-status-match = Use the Matching Plugin
 refscout-status-browse = Browse…
 refscout-status-browse-title = Choose the program “{ $name }”
 refscout-status-not-refscout = That program did not answer as refscout does. { $detail }
-refscout-unreachable = refscout is not answering. This will load when it is back.
+refscout-unreachable = refscout is not answering. Try again when it is back.
+refscout-unreachable-loading = refscout is not answering. This will load when it is back.
 refscout-needs-text = Give this item a title or an abstract to get suggestions.
 
 ## Shared

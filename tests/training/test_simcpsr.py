@@ -3,6 +3,7 @@ import math
 
 import numpy as np
 import pytest
+from tokenizers import AddedToken
 
 from refscout.errors import InputError
 from refscout.suggest.venues_model import Head
@@ -112,6 +113,14 @@ def test_cleaning(cleaning, expected):
     add_cleaning(tokenizer, cleaning)
     text = "The role of p53 in cell-death. See https://a.org/x (2)"
     assert tokenizer.normalizer.normalize_str(text) == expected
+
+
+def test_cleaning_leaves_special_tokens_whole():
+    tokenizer = word_tokenizer(["cell death"])
+    tokenizer.add_special_tokens([AddedToken("<s>", normalized=True)])
+    add_cleaning(tokenizer, "paper")
+    assert not tokenizer.get_added_tokens_decoder()[tokenizer.token_to_id("<s>")].normalized
+    assert tokenizer.encode("The cell's death").tokens == ["[CLS]", "cell", "death"]
 
 
 @pytest.mark.parametrize(

@@ -20,36 +20,36 @@ class Config(BaseModel):
 
     encoder: str = "distilbert/distilroberta-base"  # a hub name or a folder
     cleaning: Cleaning = "paper"
-    max_tokens: int = Field(300, ge=8)
-    features: str = Field("TAKS", pattern="^(T|A|K|TA|TK|AK|TAK)S?$")
+    max_tokens: int = Field(default=300, ge=8)
+    features: str = Field(default="TAKS", pattern="^(T|A|K|TA|TK|AK|TAK)S?$")
 
-    temperature: float = Field(0.1, gt=0)
-    stage1_epochs: int = Field(10, ge=0)
-    stage1_batch: int = Field(32, ge=2)
-    stage1_rate: float = Field(5e-6, gt=0)
+    temperature: float = Field(default=0.1, gt=0)
+    stage1_epochs: int = Field(default=10, ge=0)
+    stage1_batch: int = Field(default=32, ge=2)
+    stage1_rate: float = Field(default=5e-6, gt=0)
     stage1_seconds: float | None = None  # compress the stage's schedule into this time
 
-    hidden: int = Field(512, ge=1)
-    dropout: float = Field(0.1, ge=0, lt=1)
-    stage2_epochs: int = Field(7, ge=0)
-    stage2_batch: int = Field(16, ge=2)
-    stage2_rate: float = Field(5e-5, gt=0)
+    hidden: int = Field(default=512, ge=1)
+    dropout: float = Field(default=0.1, ge=0, lt=1)
+    stage2_epochs: int = Field(default=7, ge=0)
+    stage2_batch: int = Field(default=16, ge=2)
+    stage2_rate: float = Field(default=5e-5, gt=0)
     stage2_seconds: float | None = None
-    head_rate: float = Field(5e-5, gt=0)  # of the new layers in stage 2
+    head_rate: float = Field(default=5e-5, gt=0)  # of the new layers in stage 2
 
     # After the stages, the encoder's vectors are cached, and these are trained on them.
-    cached_tokens: int | None = Field(None, ge=8)  # read less of each text, to cache sooner
-    projection_epochs: int = Field(0, ge=0)  # stage 1 for an encoder that stays frozen
-    head_epochs: int = Field(6, ge=1)
+    cached_tokens: int | None = Field(default=None, ge=8)  # read less of each text, to cache sooner
+    projection_epochs: int = Field(default=0, ge=0)  # stage 1 for an encoder that stays frozen
+    head_epochs: int = Field(default=6, ge=1)
 
     # The rest are additions, for an encoder that also serves tags, related papers and the feed.
     vary_text: bool = False  # drop parts of papers and scopes at random
-    scope_tokens: int = Field(300, ge=8)
-    scope_weight: float = Field(0, ge=0)  # of stage 1's loss during stage 2
+    scope_tokens: int = Field(default=300, ge=8)
+    scope_weight: float = Field(default=0, ge=0)  # of stage 1's loss during stage 2
     teachers: tuple[str, ...] = ()  # sentence encoders that the mean-pooled vector imitates
-    teacher_weight: float = Field(30, ge=0)
+    teacher_weight: float = Field(default=30, ge=0)
     freeze_words: bool = False  # words that the corpus lacks then keep their place among the rest
-    withheld: int = Field(0, ge=0)  # venues hidden from the encoder, to measure unseen scopes
+    withheld: int = Field(default=0, ge=0)  # venues hidden from the encoder, to test new scopes
 
 
 _SMALL = Config(

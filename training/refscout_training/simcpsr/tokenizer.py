@@ -3,7 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers, processors
+from tokenizers import (
+    AddedToken,
+    Regex,
+    Tokenizer,
+    models,
+    normalizers,
+    pre_tokenizers,
+    processors,
+)
 
 from refscout.text import STOP_WORDS
 from refscout_training.simcpsr.config import Cleaning
@@ -19,7 +27,10 @@ _REMOVED = {
 def add_cleaning(tokenizer: Tokenizer, cleaning: Cleaning) -> None:
     if cleaning == "none" or _STOP.replace("\\", "\\\\") in tokenizer.to_str():
         return
-    steps = [normalizers.Lowercase()]
+    # RoBERTa's <s> would be cleaned to an empty token, which matches everywhere, for ever.
+    added = tokenizer.get_added_tokens_decoder().values()
+    tokenizer.add_special_tokens([AddedToken(t.content, normalized=False) for t in added])
+    steps: list[normalizers.Normalizer] = [normalizers.Lowercase()]
     steps += [normalizers.Replace(Regex(pattern), " ") for pattern in _REMOVED[cleaning]]
     steps += [normalizers.Replace(Regex(r"\s{2,}"), " "), normalizers.Strip()]
     if tokenizer.normalizer is not None:

@@ -12,7 +12,7 @@ from refscout.service.feed_sources import source_checks
 
 @app.command()
 def doctor(libraries: Libraries = None, as_json: AsJson = False) -> None:
-    """Check the library, the models, the provider, the feed's sources and the link to the plugin."""
+    """Check the library, the models, the provider, the feed's sources and the plugin's link."""
     with open_workspace(libraries) as workspace:
         results = [*checks(workspace), *source_checks(workspace)]
         results.append(run_check("plugin link", lambda: _link(workspace.home)))

@@ -7,7 +7,7 @@ from refscout.suggest.views import Views, top_indices, unit_rows
 
 # Each weight is beside the encoder's cosine, which has the weight one.
 WORDS = 0.3
-RHCNN = 0.0
+RHCNN = 0.15
 FEEDBACK = 0.25  # the cosine with the query's nearest papers, which fill in what it leaves unsaid
 LABELS = 0.25  # the chance of having a tag or a collection in common
 

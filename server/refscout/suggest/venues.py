@@ -18,7 +18,8 @@ __all__ = ["Basis", "OtherVenue", "Ranking", "Suggestion", "VenueFinder"]
 
 Basis = Literal["papers", "library", "scope"]
 
-_FAMILIAR = 0.2  # the least chance that the ten best venues must share
+# A draft is familiar if it comes this near a mean paper, a scope or its nearest library papers.
+_FAMILIAR = {"best_mean_paper": 0.38, "best_scope": 0.5, "library_likeness": 0.25}
 _SIMILAR = 30  # a library paper is a reason if it is among so many nearest
 _REASONS = 3
 _TERMS = 5
@@ -89,7 +90,9 @@ class VenueFinder:
             suggestions.append(
                 Suggestion(row, float(scores[row]), basis, similar[:_REASONS].tolist(), found)
             )
-        return Ranking(suggestions, bool(scores[top_indices(scores, 10)].sum() >= _FAMILIAR))
+        familiar = any(evidence.summary.get(name, 0) >= near for name, near in _FAMILIAR.items())
+        # Without vectors there is nothing to judge by, so no warning is given.
+        return Ranking(suggestions, familiar or not draft.embedding.any())
 
     def evidence(self, ids: np.ndarray, draft: Views, hide: Sequence[int] = ()) -> Evidence:
         width = self.model.scopes.embedding.shape[1]

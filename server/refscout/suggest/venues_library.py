@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import expit, softmax
 
 from refscout.suggest.venues_pack import Features
 from refscout.suggest.views import Views, top_indices
 
 _NEIGHBOURS = 300
 _RIDGE = 0.5
+_SHARPNESS = 15
+_SAME_TOPIC = 0.22  # the likeness at which a paper is as likely as not on the draft's topic
 _WORD_SHARE = 0.7
 
 
@@ -44,9 +46,6 @@ def neighbourhood(
     def total(values: np.ndarray, of: np.ndarray = labels) -> np.ndarray:
         return np.bincount(of, values, len(venues))
 
-    def soft_mean(values: np.ndarray, sharpness: float) -> np.ndarray:
-        return np.log(total(np.exp(sharpness * values[usable].astype(float))) / counts) / sharpness
-
     papers = library[near]
     words = (papers.words @ papers.words.T).toarray()
     vectors = papers.embedding @ papers.embedding.T if with_vectors else _as_vectors(words)
@@ -60,14 +59,16 @@ def neighbourhood(
         "ridge_linear": ridge,
         "mean_words": total(np.sqrt(by_words[usable])) / counts,
         "mean_vectors": total(by_vectors[usable]) / counts,
-        "near_words": soft_mean(np.sqrt(by_words), 20),
-        "near_vectors": soft_mean(by_vectors, 15),
+        "near_vectors": np.log(total(np.exp(_SHARPNESS * by_vectors[usable])) / counts)
+        / _SHARPNESS,
     }
     votes = softmax(10 * likeness[near])
     summary = {
         "library_likeness": float(likeness[near[:3]].mean()),
         # Good and Turing's estimate: venues seen once tell how often the venue is a new one.
         "library_repeats": float(votes @ (counts[near_labels] > 1)),
+        # One similar paper says where one paper went. Many say where such papers go.
+        "library_depth": float(np.log(0.1 + expit(40 * (likeness[near] - _SAME_TOPIC)).sum())),
         "library_size": float(np.log(min(usable.sum(), 2000))),
     }
     return Neighbourhood(venues, features, summary, near)

@@ -66,7 +66,7 @@ def evaluate_libraries(
 
 
 @train.command("venue-mixture")
-def train_mixture(corpus: Corpus, libraries: Libraries, sample: Sample = 2000) -> None:
+def train_mixture(corpus: Corpus, libraries: Libraries, sample: Sample = 1500) -> None:
     """Fit the finder's weights for the pack in the settings, and print them as JSON.
 
     Uses the corpus's validation split, and of each library the part that is not drafts.

@@ -50,7 +50,7 @@ def score_catalogue(
 ) -> Tally:
     """With no library, over every venue or `only` some."""
     index, tally = index_of([], workspace), Tally()
-    named, allowed = _rows_by_name(index), index.listed
+    named, allowed = _rows_by_name(index), _listed(index)
     if only is not None:
         allowed = np.isin(np.arange(len(allowed)), [r for n in only for r in named[title_key(n)]])
     for paper, (ids, draft) in zip(test, as_drafts(test, index), strict=True):
@@ -65,22 +65,24 @@ def score_withheld(workspace: Workspace, test: Sequence[Paper]) -> Tally:
     model, order = _without_withheld_papers(index.models.model)
     finder, rows = VenueFinder(model), {venue.name: row for row, venue in enumerate(model.venues)}
     test = [paper for paper in test if paper.venue in model.withheld]
+    listed = _listed(index)[order]
     for paper, (ids, draft) in zip(test, as_drafts(test, index), strict=True):
         parts = chances(finder.evidence(ids, draft), finder.size)
         scores = {FINDER: parts["papers"] + parts["scope"], "scopes alone": parts["scope"]}
-        tally.add(scores, [rows[paper.venue]], index.listed[order])
+        tally.add(scores, [rows[paper.venue]], listed)
     return tally
 
 
 def score_library(workspace: Workspace, split: Split, tally: Tally) -> None:
     index = index_of(split.library, workspace)
     finder, named = index.finder, _rows_by_name(index)
+    listed = _listed(index)
     for paper, (ids, draft) in zip(split.drafts, as_drafts(split.drafts, index), strict=True):
         scores = _scores(finder, finder.evidence(ids, draft))
         nearest = scores["library's 50 nearest"] = _nearest(finder, draft)
         both = scores["both, 0.3 to 0.7"] = 0.7 * nearest
         both[: finder.pack.trained] += 0.3 * softmax(scores["TF-IDF softmax"])
-        tally.add(scores, named[title_key(paper.venue)], index.listed)
+        tally.add(scores, named[title_key(paper.venue)], listed)
 
 
 def mean_rows(rows: Sequence[Row], name: str) -> Iterator[Row]:
@@ -112,6 +114,10 @@ def _nearest(finder: VenueFinder, draft: Views) -> np.ndarray:
     near = top_indices(cosines, 50)
     votes = np.bincount(finder.published_in[near], cosines[near] ** 2, finder.size)
     return votes / (votes.sum() or 1)
+
+
+def _listed(index: VenueIndex) -> np.ndarray:
+    return ~np.isin(np.arange(len(index.entries)), list(index.directory.unlisted))
 
 
 def _rows_by_name(index: VenueIndex) -> dict[str, list[int]]:

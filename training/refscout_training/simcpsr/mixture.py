@@ -26,10 +26,10 @@ _CANDIDATES = 240
 _SHORTLISTED_BY = {"papers": "words", "scope": "scope", "library": "ridge"}
 _NEVER = -1e4
 _PENALTY = 3e-4
-_FROM_A_LIBRARY = 700
+_FROM_A_LIBRARY = 500
 # Beside the real libraries' weight: corpus papers with no library, and with an unrelated one.
 _CORPUS_SHARE = 0.4
-_STRANGERS = 0.04
+_STRANGERS = 0.2
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def collect_cases(
     weight = sum(case.weight for case in real)
     cases = [*real, *_outside_cases(workspace, [], valid, _CORPUS_SHARE * weight)]
     for number, library in enumerate(beside):
-        strangers = valid[number :: 4 * len(beside)]
+        strangers = valid[number :: 2 * len(beside)]
         cases += _outside_cases(workspace, library, strangers, _STRANGERS * weight / len(beside))
     return cases
 
@@ -103,11 +103,11 @@ def _outside_cases(
 def fit_mixture(cases: Sequence[Case]) -> Weights:
     sources = {name: _Source(cases, name) for name in _SHORTLISTED_BY}
     names = list(dict.fromkeys(name for case in cases for name in case.summary))
-    summaries = torch.tensor([[case.summary.get(name, 0.0) for name in names] for case in cases])
-    gate = torch.zeros(len(names), len(sources), requires_grad=True)
+    summaries = _tensor([[case.summary.get(name, 0.0) for name in names] for case in cases])
+    gate = summaries.new_zeros(len(names), len(sources), requires_grad=True)
     spread = summaries.pow(2).mean(0).sqrt()
     absent = torch.stack([source.absent for source in sources.values()], dim=1)
-    shares = torch.tensor([case.weight for case in cases])
+    shares = _tensor([case.weight for case in cases])
     parameters = [gate, *(source.weights for source in sources.values())]
     optimizer = torch.optim.LBFGS(parameters, max_iter=250, line_search_fn="strong_wolfe")
 
@@ -134,23 +134,28 @@ class _Source:
     """One source's shortlists, from the cases whose real venue is among them."""
 
     def __init__(self, cases: Sequence[Case], name: str) -> None:
-        self.absent = torch.tensor([_NEVER * (name not in case.shortlists) for case in cases])
+        self.absent = _tensor([_NEVER * (name not in case.shortlists) for case in cases])
         found = {row: c.shortlists[name] for row, c in enumerate(cases) if name in c.shortlists}
         found = {row: shortlist for row, shortlist in found.items() if shortlist.right >= 0}
         lists = list(found.values())
         self.rows, self.names = torch.tensor(list(found)), lists[0].names
         self.values, self.offsets = (
-            torch.from_numpy(np.stack([getattr(shortlist, field) for shortlist in lists]))
+            _tensor([getattr(shortlist, field) for shortlist in lists])
             for field in ("values", "offsets")
         )
         self.right = torch.tensor([[shortlist.right] for shortlist in lists])
         self.spread = self.values[self.offsets > _NEVER].std(dim=0).clamp(min=1e-3)
-        self.weights = torch.zeros(len(self.names), requires_grad=True)
+        self.weights = self.values.new_zeros(len(self.names), requires_grad=True)
 
     def log_chances(self) -> Tensor:
         logits = self.values @ (self.weights / self.spread) + self.offsets
         own = logits.log_softmax(dim=1).gather(1, self.right)[:, 0]
         return torch.full_like(self.absent, _NEVER).index_put((self.rows,), own)
+
+
+def _tensor(values: list) -> Tensor:
+    """In float32, the line search of L-BFGS can run off where the loss is flat."""
+    return torch.from_numpy(np.array(values, dtype=np.float64))
 
 
 def _shortlist(choice: Choice, key: str, venue: int) -> _Shortlist:

@@ -72,13 +72,15 @@ class FeedView {
     const spacer = h("span", { class: "refscout-spacer" });
     const tabs = h("div", { class: "refscout-tabs", role: "group" }, this.tabs);
     const refresh = button(t("feed-refresh"), () => this.#refresh());
-    root.append(
+    root.prepend(
       h(
         "header",
         {},
         h("h1", {}, name ? t("feed-heading-for", { name }) : t("feed-heading")),
         h("div", { class: "refscout-actions" }, tabs, spacer, this.interests),
       ),
+    );
+    root.append(
       this.body,
       h("footer", { class: "refscout-actions" }, this.message, this.reorder, refresh),
     );
@@ -139,7 +141,8 @@ class FeedView {
   /** @param {{entries: NewPaper[], interests: {name: string}[], empty?: {cause: string}}} feed */
   #showFeed({ entries, interests, empty }) {
     const { button, note } = this.ui;
-    if (!this.#interest && !this.#rows.size) this.#showInterests(interests);
+    // There is nothing to narrow down in an empty feed.
+    if (!this.#interest && !this.#rows.size) this.#showInterests(entries.length ? interests : []);
     const unseen = entries.filter(({ key }) => !this.#rows.has(key));
     const room = this.#length - this.#rows.size;
     const overtaken = entries.slice(0, this.#rows.size).some((entry) => unseen.includes(entry));

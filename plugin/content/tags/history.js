@@ -108,8 +108,9 @@ class History {
     const { h, button } = this.ui;
     const item = await itemAt(entries[0]);
     const names = entries.map((entry) => h("span", { class: "refscout-badge" }, nameOf(entry)));
-    const show = { class: "refscout-link", title: t("tags-show-paper") };
-    return h("li", {}, item && button(titleOf(item), () => showItem(item), show), names);
+    const show = { class: "refscout-link", title: item && titleOf(item) };
+    const link = item && button(titleOf(item), () => showItem(item), show);
+    return h("li", {}, link, h("span", {}, names));
   };
 
   /** @param {string} outcome @param {boolean} focus since the button that was pressed has gone */

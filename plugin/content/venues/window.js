@@ -70,8 +70,8 @@ class VenuesView {
     const add = button(t("venues-add"), () => this.#showForm());
     const spacer = h("span", { class: "refscout-spacer" });
     const actions = h("div", { class: "refscout-actions" }, fetch, add, spacer, keep);
+    root.prepend(h("header", {}, item ? this.title : this.#draftBox(), this.filters.elements));
     root.append(
-      h("header", {}, item ? this.title : this.#draftBox(), this.filters.elements),
       this.list,
       this.form,
       h("footer", { class: "refscout-stack" }, this.message, actions),

@@ -179,4 +179,4 @@ refscout-preferences-diagnostics = Copy Diagnostics
 refscout-preferences-copied = Copied. It has versions, paths and errors, and nothing from your papers.
 refscout-preferences-tags = Tags
 refscout-preferences-feed = New papers
-refscout-preferences-feed-help = refscout works on this computer. It contacts arXiv, OpenAlex and the other sources only after you turn them on.
+refscout-preferences-feed-help = refscout works on this computer. It looks for new papers at arXiv, OpenAlex and the other sources only after you turn them on.

@@ -47,7 +47,7 @@ class LocalSource(Source):
     """Its papers are on this machine already, so they stay out of the backlog."""
 
     def sends(self) -> str:
-        return "Nothing. Its papers are already on this computer."
+        return "Nothing is sent. These papers are already on this computer."
 
     @abstractmethod
     def papers(self) -> list[Found]: ...

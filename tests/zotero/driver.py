@@ -119,7 +119,11 @@ class Zotero:
                 env=self.environment,
             )
         self.connect()
-        self("await Zotero.Schema.schemaUpdatePromise; await until(() => ZoteroPane.itemsView);")
+        self("""
+            await Zotero.Schema.schemaUpdatePromise;
+            await Zotero.Libraries.userLibrary.waitForDataLoad("item");
+            await (await until(() => ZoteroPane.itemsView)).waitForLoad();
+        """)
 
     def connect(self):
         self.marionette = Marionette("127.0.0.1", port=self.port, socket_timeout=SCRIPT_SECONDS + 9)

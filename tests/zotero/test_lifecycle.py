@@ -74,14 +74,16 @@ def test_a_server_that_cannot_start_says_why(zotero):
     settings = zotero.home / FILE
     before = settings.read_bytes() if settings.exists() else b""
     change_settings(zotero.home, {"models.pack": str(zotero.folder / "no pack here")})
-    zotero("await plugin.link.child.stop()")
-    words = zotero(
-        STATUS
-        + "return until(() => /no pack here/.test(status.textContent) && status.textContent)",
-        state="stopped",
-    )
+    try:
+        zotero("await plugin.link.child.stop()")
+        words = zotero(
+            STATUS
+            + "return until(() => /no pack here/.test(status.textContent) && status.textContent)",
+            state="stopped",
+        )
+    finally:
+        settings.write_bytes(before)  # or every later test would wait for a server in vain
     assert "Traceback" not in words
-    settings.write_bytes(before)
     zotero(STATUS + "await click(status, 'Try Now');" + WORKS, state="stopped")
 
 

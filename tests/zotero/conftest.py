@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from support import SAMPLE
+from zotero.driver import Zotero
 
 PROGRAM = "REFSCOUT_TEST_ZOTERO"
 
@@ -18,8 +19,6 @@ def program():
 @pytest.fixture(scope="module")
 def empty_zotero(program, tmp_path_factory):
     """Zotero with a new profile, and neither papers nor the plugin. One for each test file."""
-    from zotero.driver import Zotero
-
     with Zotero(program, tmp_path_factory.mktemp("zotero")) as running:
         yield running
 

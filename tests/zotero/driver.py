@@ -9,7 +9,6 @@ import sys
 from pathlib import Path
 
 import psutil
-from marionette_driver.marionette import Marionette
 
 from refscout.xpi import write_xpi
 
@@ -126,6 +125,9 @@ class Zotero:
         """)
 
     def connect(self):
+        # Imported here, so that pytest can collect and skip these tests without it.
+        from marionette_driver.marionette import Marionette
+
         self.marionette = Marionette("127.0.0.1", port=self.port, socket_timeout=SCRIPT_SECONDS + 9)
         self.marionette.raise_for_port(START_SECONDS)
         self.marionette.start_session({"unhandledPromptBehavior": "ignore"})

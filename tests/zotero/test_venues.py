@@ -80,7 +80,8 @@ def test_filters_change_the_list_and_say_what_is_unknown(zotero):
         await until(() => !texts(root, ".refscout-badge").includes("Conference"));
         await click(root, "Open access only");
         await type(root, "Highest fee", "0");
-        await until(() => /Access is unknown for [\\d,]+ of.*fee is unknown/.test(root.textContent));
+        const unknown = /Access is unknown for [\\d,]+ of.*fee is unknown/;
+        await until(() => unknown.test(root.textContent));
         await click(root, "Keep those");
         await until(() => root.textContent.includes("No venue passes"));
         """

@@ -69,6 +69,17 @@ def test_all_fourteen_combinations_are_scored(corpus, run, capsys):
     assert own["acc@1"] == last_records(run)["test"]["acc@1"]
 
 
+def test_a_frozen_encoder_is_scored_with_and_without_its_projection(corpus, run, tmp_path, capsys):
+    frozen = [f"encoder={run / 'encoder'}", "stage1_epochs=0", "stage2_epochs=0"]
+    changes = [f"--set={change}" for change in (*frozen, "projection_epochs=4")]
+    command("train", "train", "simcpsr", corpus, "--preset=tiny", *changes, "--out", tmp_path)
+    command("train", "evaluate", "simcpsr", corpus, tmp_path, "--json")
+    rows = list(map(json.loads, capsys.readouterr().out.splitlines()))
+    # Its stage 2 classifier was never trained, so it has no row.
+    assert [row["head"] for row in rows] == ["cached"] * 14 + ["cached, no projection"]
+    assert all(row["acc@1"] > 0.7 for row in rows[-2:])
+
+
 def test_the_contrastive_loss_is_equation_one():
     loss = contrastive_loss(torch.eye(2)[:1], torch.eye(2), torch.tensor([0]), 0.5)
     assert loss.item() == pytest.approx(-math.log(math.e**2 / (math.e**2 + 1)))

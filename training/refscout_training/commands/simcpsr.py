@@ -95,6 +95,7 @@ def evaluate_simcpsr(
     complete: Complete = False,
     per_venue: PerVenue = None,
     device: Device = "auto",
+    precision: Precision = "auto",
     as_json: AsJson = False,
 ) -> None:
     """Accuracy of a run's encoder for the paper's 14 combinations of features."""
@@ -102,5 +103,5 @@ def evaluate_simcpsr(
     from refscout_training.runs.run import start_run
     from refscout_training.simcpsr.combinations import score_combinations
 
-    with start_run(trained, RunOptions(device=device)) as run:
+    with start_run(trained, RunOptions(device=device, precision=precision)) as run:
         report(score_combinations(run, corpus), as_json)

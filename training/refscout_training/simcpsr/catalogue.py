@@ -10,13 +10,18 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from refscout.text import paper_text
 from refscout_training.data.venues import Corpus
 from refscout_training.runs.checkpoints import save_tensors, with_prefix
 from refscout_training.runs.run import Run
 from refscout_training.simcpsr.encoder import Encoder, Vectors
 from refscout_training.simcpsr.examples import Examples
-from refscout_training.simcpsr.heads import accuracies, fit_head, fit_projection, pooled
+from refscout_training.simcpsr.heads import (
+    accuracies,
+    fit_head,
+    fit_projection,
+    pooled,
+    scope_texts,
+)
 
 # What a finished run holds.
 ENCODER = "encoder"
@@ -32,7 +37,7 @@ def describe_catalogue(run: Run, encoder: Encoder, corpus: Corpus, examples: Exa
     venues = examples.venues + [v for v in corpus.venues if v.name not in examples.label]
     with run.autocast():
         papers = encoder.encode(texts, config.cached_tokens)
-        scopes = encoder.encode([paper_text(v.name, v.scope) for v in venues], config.cached_tokens)
+        scopes = encoder.encode(scope_texts(venues), config.cached_tokens)
         valid = encoder.encode([article.text(config.features) for article in corpus.valid])
     projection = fit_projection(papers.venue, scopes.venue, examples, run.options.seed)
     papers, scopes, valid = (_projected(v, projection) for v in (papers, scopes, valid))

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 import torch
+from torch import Tensor
+from torch.nn.functional import normalize
 
 from refscout.errors import InputError
 from refscout_training.data.venues import Corpus
@@ -12,14 +14,23 @@ from refscout_training.simcpsr.catalogue import CLASSIFIER, ENCODER
 from refscout_training.simcpsr.config import Config
 from refscout_training.simcpsr.encoder import Encoder
 from refscout_training.simcpsr.examples import Examples
-from refscout_training.simcpsr.heads import accuracies, fit_head, scope_vectors
+from refscout_training.simcpsr.heads import (
+    accuracies,
+    fit_head,
+    fit_projection,
+    scope_texts,
+    scope_vectors,
+)
 from refscout_training.simcpsr.model import Classifier
 
 PARTS = ("T", "K", "A", "TK", "TA", "AK", "TAK")
 
 
 def score_combinations(run: Run, corpus: Corpus) -> Iterator[dict[str, str | float]]:
-    """A head for each combination on the run's frozen encoder, then the run's own classifier."""
+    """A head for each combination on the run's frozen encoder, then the run's own classifier.
+
+    Where the run's stage 1 is a projection, each combination gets one of its own.
+    """
     weights, about = load_tensors(run.folder / CLASSIFIER)
     if not corpus.test:
         raise InputError("This corpus has no test papers. Add a table named test.")
@@ -29,15 +40,28 @@ def score_combinations(run: Run, corpus: Corpus) -> Iterator[dict[str, str | flo
     labels = examples.labels_of(corpus.test)
     with run.autocast():
         scopes = scope_vectors(encoder, examples)
+        described = encoder.encode(scope_texts(examples.venues), config.cached_tokens).venue
+
+    def score(features: str, train: Tensor, test: Tensor, scopes: Tensor) -> dict[str, float]:
+        branch = scopes if "S" in features else None
+        head = fit_head(train, examples.true_labels, branch, config, run.options.seed)
+        return accuracies(head(test), labels)
+
     for parts in PARTS:
         with run.autocast():
-            train = encoder.encode([article.text(parts) for article in corpus.train]).venue
-            test = encoder.encode([article.text(parts) for article in corpus.test]).venue
-        for features, branch in ((parts, None), (parts + "S", scopes)):
-            head = fit_head(train, examples.true_labels, branch, config, run.options.seed)
-            yield {"features": features, "head": "cached", **accuracies(head(test), labels)}
+            train, test = (
+                encoder.encode([article.text(parts) for article in split], limit).venue
+                for split, limit in ((corpus.train, config.cached_tokens), (corpus.test, None))
+            )
+        projection = fit_projection(train, described, examples, run.options.seed)
+        vectors = [normalize(side @ projection.T, dim=1) for side in (train, test, scopes)]
+        for features in (parts, parts + "S"):
+            yield {"features": features, "head": "cached", **score(features, *vectors)}
+        if parts == "TAK" and config.projection_epochs:
+            plain = score("TAKS", train, test, scopes)
+            yield {"features": "TAKS", "head": "cached, no projection", **plain}
 
-    if about["venues"] == list(examples.label):
+    if config.stage2_epochs and about["venues"] == list(examples.label):
         own = Classifier(
             encoder.width, config.hidden, len(examples.venues), 0, weights.get("scopes")
         )

@@ -1,5 +1,7 @@
 """The two stages, trained on a frozen encoder's cached vectors."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -7,6 +9,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from refscout.text import paper_text
+from refscout_training.data.venues import Venue
 from refscout_training.runs.loop import warm_then_decay
 from refscout_training.runs.run import seed_everything
 from refscout_training.simcpsr.config import Config
@@ -33,6 +36,10 @@ def pooled(vectors: Tensor, labels: Tensor, count: int) -> Tensor:
     """The direction of each label's mean vector."""
     sums = vectors.new_zeros(count, vectors.shape[1])
     return normalize(sums.index_add_(0, labels.to(vectors.device), vectors), dim=1)
+
+
+def scope_texts(venues: Sequence[Venue]) -> list[str]:
+    return [paper_text(venue.name, venue.scope) for venue in venues]
 
 
 def scope_vectors(encoder: Encoder, examples: Examples) -> Tensor:

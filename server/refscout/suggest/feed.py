@@ -20,7 +20,7 @@ from refscout.suggest.views import Views, top_indices
 MAX_EXAMPLES = 2000  # a regression is cubic in its papers
 
 LIBRARY_RIDGE, NEW_RIDGE = 5, 15  # new papers are doubtful negatives, as some are wanted
-FOLD_IN = 0.0  # the weight of RHCNN's rating, beside the regression's
+FOLD_IN = 0.0  # the weight of RHCNN's rating, beside the regression's; any more measured worse
 
 LABEL_RIDGE = 0.6
 # What is expected, before the label's own papers are seen, of its name in a title, in a text and

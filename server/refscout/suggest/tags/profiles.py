@@ -18,7 +18,7 @@ SHORT_TERMS = 1 << 18
 STEM = 6  # letters. Crude, but it joins inflections in any language that puts them last.
 MAX_WORDS = 250
 MAX_AUTHORS = 12
-# Each model's share of the cosine between two papers' meanings.
+# Each model's share of the cosine between two papers' meanings. RHCNN's measured best at none.
 MEANING = {"embedding": 1.0}
 
 Rows = np.ndarray | Sequence[int] | slice

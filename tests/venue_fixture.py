@@ -66,6 +66,5 @@ def train_venues(corpus, run, *options):
 
 
 def export_venues(run, pack):
-    command("export", "encoder", run, "--out", pack)
     command("export", "venues", run, "--out", pack)
     return pack

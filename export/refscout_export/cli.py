@@ -40,9 +40,11 @@ def venues(
     out: Folder,
     training_data: TrainingData = "",
 ) -> None:
-    """Write the venue model. Export the same run's encoder first."""
+    """Write the venue model, and the same run's encoder if the pack has none."""
     from refscout_export.venues import export_venues
 
+    if not (out / packs.MANIFEST).exists() or "encoder" not in packs.Pack.open(out).manifest.parts:
+        encoder(str(run), out)
     _describe(out, export_venues(run, out, training_data))
     add_shipped_parts(out)
 

@@ -3,8 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from mock_server import Answer, MockServer
 from support import SAMPLE
 from zotero.driver import Zotero
+from zotero.new_papers import PAPERS, rss
 
 PROGRAM = "REFSCOUT_TEST_ZOTERO"
 
@@ -28,6 +30,25 @@ def sample_zotero(empty_zotero):
     empty_zotero("await importFile(path)", path=SAMPLE)
     empty_zotero.install_plugin()
     return empty_zotero
+
+
+@pytest.fixture(scope="module")
+def subscribed(sample_zotero):
+    """Zotero subscribes to a made-up journal, and its papers have reached the feed."""
+    reply = Answer(rss(), headers={"Content-Type": "application/rss+xml"})
+    with MockServer(lambda asked: reply) as journal:
+        sample_zotero(
+            """
+            const feed = new Zotero.Feed({ name: "Journal of Examples", url });
+            await feed.saveTx({ skipSelect: true });
+            await feed.updateFeed();
+            await until(async () =>
+                (await plugin.link.request("POST", "/feed", { n: 50 })).entries.length === count);
+            """,
+            url=f"{journal.url}/rss",
+            count=len(PAPERS),
+        )
+        yield
 
 
 @pytest.fixture

@@ -1,11 +1,10 @@
 """New papers, in the item pane and in their own window. The tests run in order, on one library."""
 
-import pytest
-
 from mock_server import Answer, MockServer
 from refscout.settings import change_settings
 from support import wait_for
-from zotero.new_papers import PAPERS, rss
+from zotero.new_papers import PAPERS
+from zotero.tags_support import with_helpers
 
 WINDOW = """
     await menuEntry("tools", "feed-menu");
@@ -14,24 +13,6 @@ WINDOW = """
     const entry = (start) => until(() => [...root.querySelectorAll(".refscout-entry")]
         .find((row) => row.textContent.startsWith(start)));
 """
-
-
-@pytest.fixture(scope="module")
-def subscribed(sample_zotero):
-    reply = Answer(rss(), headers={"Content-Type": "application/rss+xml"})
-    with MockServer(lambda asked: reply) as journal:
-        sample_zotero(
-            """
-            const feed = new Zotero.Feed({ name: "Journal of Examples", url });
-            await feed.saveTx({ skipSelect: true });
-            await feed.updateFeed();
-            await until(async () =>
-                (await plugin.link.request("POST", "/feed", { n: 50 })).entries.length === count);
-            """,
-            url=f"{journal.url}/rss",
-            count=len(PAPERS),
-        )
-        yield
 
 
 def test_an_empty_feed_says_why_and_leads_to_the_sources(zotero):
@@ -160,3 +141,50 @@ def test_the_list_stays_while_the_server_is_replaced(zotero, subscribed):
         return [row.isConnected, row.dataset.vote];
         """
     ) == [True, "more"]
+
+
+def test_the_item_pane_takes_a_vote(zotero, subscribed):
+    title, votes = zotero("""
+        const content = await loadedSection("related", await byTitle("Biodiversity hotspots"));
+        const row = await until(() => content.querySelector(".refscout-new li"));
+        await click(row, "More Like This");
+        const { papers } = await plugin.link.request("GET", "/feed/votes");
+        return [texts(row, ".refscout-title")[0], papers.map(({ title, vote }) => [title, vote])];
+    """)
+    assert [title, "more"] in votes
+
+
+def test_an_interest_narrows_the_feed(zotero, subscribed):
+    everything, narrowed = zotero(
+        WINDOW
+        + """
+        await entry("Residual");
+        const everything = titles(), firsts = [];
+        const [, ...interests] = named(root, "Interest").menupopup.children;
+        for (const { label } of interests) {
+            await choose(root, "Interest", label);
+            await until(() => !root.textContent.includes("Loading"));
+            firsts.push(titles()[0]);
+        }
+        return [everything, firsts.filter(Boolean)];
+        """
+    )
+    assert len(set(narrowed)) > 1
+    assert set(narrowed) <= set(everything)
+
+
+def test_a_paper_added_while_a_read_only_group_is_open_goes_to_my_library(zotero, subscribed):
+    outcome, library = with_helpers(zotero)(
+        """
+        const group = await addGroup(72, false);
+        await selectRow(`L${group.libraryID}`);
+        """
+        + WINDOW
+        + """
+        const row = await entry("Hippocampal replay");
+        await click(row, "Add to the Current");
+        const item = await byTitle("Hippocampal replay predicts");
+        return [texts(row, ".refscout-outcome")[0], item.library.libraryType];
+        """
+    )
+    assert (outcome, library) == ("Added to My Library", "user")

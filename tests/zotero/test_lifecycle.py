@@ -111,6 +111,25 @@ def test_a_plugin_older_than_the_program_updates_itself(zotero):
     assert zotero("return (await addon()).version") == __version__
 
 
+def test_a_plugin_newer_than_the_program_goes_back_to_the_matching_one(zotero):
+    zotero.install_plugin(altered(zotero, "manifest.json", with_fields(version="99.0.0")))
+    zotero(
+        STATUS + "await click(status, 'Use the Matching');" + REPLACED + WORKS, state="server-old"
+    )
+    assert zotero("return (await addon()).version") == __version__
+
+
+def test_a_server_that_never_answers_does_not_hold_up_zoteros_start(zotero):
+    silent = [sys.executable, "-c", "import sys; sys.stdin.read()"]
+    zotero.install_plugin(altered(zotero, "server.json", with_fields(command=silent)))
+    try:
+        zotero.restart()
+        words = zotero(STATUS + "return status.textContent", state="starting")
+    finally:
+        zotero.install_plugin()
+    assert words == "Starting refscout…"
+
+
 def test_diagnostics_hold_no_secret_and_no_title(zotero):
     text, status, unnamed = zotero("""
         const pane = await openPreferences();
@@ -200,23 +219,35 @@ def test_the_users_own_server_is_used_and_left_running_in_a_german_zotero(zotero
     ) as server:
         server.stdout.readline()
         zotero.start(**{"intl.locale.requested": "de"})
-        ours, theirs, child = zotero(
+        ours, theirs, child, lost, lost_without_us = zotero(
             WORKS
             + """
             const ours = await menuEntry("item", "venues-menu", { activate: false });
             const { document } = win;
-            await document.l10n.translateRoots();
+            const untranslated = async () => {
+                const elements = [...document.querySelectorAll("[data-l10n-id]")];
+                const ids = await Promise.all(elements.map((each) => document.l10n
+                    .translateElements([each]).then(() => [], () => [each.dataset.l10nId])));
+                return ids.flat();
+            };
+            const lost = await untranslated();
             const theirs = [
                 document.querySelector("#menu_EditPopup").parentNode.label,
                 document.querySelector('collapsible-section[data-pane="abstract"]').label,
                 await document.l10n.formatValue("general-remind-me-later"),
             ];
-            return [ours, theirs, Zotero.Refscout.link.child];
+            const { child } = Zotero.Refscout.link;
+            await (await addon()).disable();
+            await until(() => !document.querySelector('[data-l10n-id^="refscout-"]'));
+            const lostWithoutUs = await untranslated();
+            await (await addon()).enable();
+            return [ours, theirs, child, lost, lostWithoutUs];
             """
         )
         assert ours == "Suggest Venue…"
         assert theirs[:2] == ["Bearbeiten", "Zusammenfassung"]
         assert "Remind" not in theirs[2]
+        assert lost == lost_without_us  # Zotero itself has no words for its window buttons
         assert child is None
         zotero.quit()
         assert server.poll() is None

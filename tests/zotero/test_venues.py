@@ -2,7 +2,7 @@
 
 import pytest
 
-from mock_openalex import REEFS_ISSN, Services
+from mock_openalex import REEFS_ISSN, SALT, SALT_ISSN, TOPICS, Services
 from mock_server import Answer
 from refscout.settings import change_settings
 
@@ -178,3 +178,59 @@ def test_a_failed_fetch_is_explained_and_keeps_the_list(zotero, services):
     )
     assert "OpenAlex" in message
     assert len(names) == 10
+
+
+def test_a_venue_is_added_from_its_issn_alone_or_from_the_selected_papers(zotero, services):
+    salt, sampled = "Baltic Salt Quarterly", "Letters on Warming Habitats"
+    zotero(
+        """
+        const samples = [await byTitle("Biodiversity hotspots"), await byTitle("A globally")];
+        await ZoteroPane.selectItems(samples.map(({ id }) => id));
+        """
+        + DRAFT
+        + """
+        await click(root, "Add a Venue");
+        await type(root, "ISSN", issn);
+        await click(root, "Add Venue");
+        await until(() => names().includes(salt));
+
+        await click(root, "Add a Venue");
+        await type(root, "Name", sampled);
+        await click(root, "Use the 2 papers");
+        await click(root, "Add Venue");
+        await type(root, "Paste", samples.map((item) => item.getDisplayTitle()).join(". "));
+        await click(root, "Suggest Venues");
+        await until(() => names().includes(sampled));
+
+        await click(root, "Add a Venue");
+        for (const name of [salt, sampled]) await click(root, `Remove ${name}`);
+        """,
+        text=TOPICS[SALT],
+        issn=SALT_ISSN,
+        salt=salt,
+        sampled=sampled,
+    )
+
+
+def test_a_drafts_note_goes_to_the_open_collection_and_escape_spares_the_draft(zotero):
+    notes = zotero(
+        """
+        const collection = new Zotero.Collection({ libraryID: 1, name: "Drafts" });
+        await collection.saveTx();
+        await selectRow(`C${collection.id}`);
+        """
+        + DRAFT
+        + """
+        await click(root, "Save as Note");
+        const window = root.ownerGlobal;
+        named(root, "Paste").focus();
+        press(window, "Escape");
+        if (window.closed) throw new Error("Escape in the text box closed the window");
+        named(root, "Copy").focus();
+        press(window, "Escape");
+        await until(() => window.closed, 20);
+        return collection.getChildItems().map((item) => item.getNote());
+        """,
+        text=REEFS,
+    )
+    assert [note.count("<li>") for note in notes] == [10]

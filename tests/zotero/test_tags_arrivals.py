@@ -150,6 +150,30 @@ def test_an_empty_item_filled_in_by_hand(applying):
     assert SURE in filled
 
 
+def test_a_paper_is_not_tagged_while_the_cursor_is_in_its_fields(applying):
+    while_typing, afterwards = applying("""
+        const item = await newPaper({ title: "", abstractNote: "" });
+        await select(item);
+        const details = win.document.getElementById("zotero-item-details");
+        const title = await until(() => details.querySelector("item-pane-header editable-text"));
+        for (const [name, text] of Object.entries(PAPERS.vision)) item.setField(name, text);
+        await item.saveTx();
+        win.focus();
+        await until(() => (title.focus(), title.matches(":focus-within")), 20);
+        const later = new Zotero.Item("journalArticle");
+        later.fromJSON({ itemType: "journalArticle", ...PAPERS.vision, DOI: "10.5555/later" });
+        await later.saveTx({ skipSelect: true });
+        await tagged(later);
+        const whileTyping = tagsOf(item);
+        title.blur();
+        const afterwards = await tagged(item);
+        await Zotero.Items.erase([item.id, later.id]);
+        return [whileTyping, afterwards];
+    """)
+    assert while_typing == []
+    assert SURE in afterwards
+
+
 def test_feed_items_old_papers_and_trashed_ones_are_left_alone(applying):
     tags = applying("""
         const feed = new Zotero.Feed();

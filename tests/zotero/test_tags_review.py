@@ -197,6 +197,29 @@ def test_a_collection_and_unfiled_items_open_a_review_list(run):
     assert trash is None
 
 
+def test_a_saved_search_and_the_library_open_a_review_list(run):
+    found, everything = run("""
+        await newPaper({ title: "Searched for: convolutional networks" });
+        await newPaper(PAPERS.genome);
+        const search = new Zotero.Search({ libraryID: 1, name: "Searched" });
+        search.addCondition("title", "contains", "Searched for:");
+        await search.saveTx();
+        const lists = [];
+        for (const row of [`S${search.id}`, "L1"]) {
+            await selectRow(row);
+            await menuEntry("collection", "tags-row-menu-tags");
+            const root = await pluginWindow("tags-review", "[data-loaded]");
+            lists.push(texts(root, ".refscout-review-title"));
+            named(root, "Close").click();
+            await until(() => !plugin.windows.size);
+        }
+        await search.eraseTx();
+        return lists;
+    """)
+    assert found == ["Searched for: convolutional networks"]
+    assert {*found, "Aligning short sequencing reads to the human genome"} <= set(everything)
+
+
 def test_lists_that_lose_the_server_load_when_it_is_back(run):
     ticked, batches = run("""
         const item = await newPaper();

@@ -39,6 +39,7 @@ def subscribed(sample_zotero):
     with MockServer(lambda asked: reply) as journal:
         sample_zotero(
             """
+            await ready();
             const feed = new Zotero.Feed({ name: "Journal of Examples", url });
             await feed.saveTx({ skipSelect: true });
             await feed.updateFeed();

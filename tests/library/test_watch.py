@@ -1,6 +1,7 @@
 import os
 import queue
 import shutil
+import time
 
 import pytest
 
@@ -74,3 +75,20 @@ def test_a_failing_handler_does_not_end_the_watch(tmp_path, watch, caplog):
     wait_for(lambda: "could not be handled" in caplog.text)
     path.write_text("2")
     assert sees(2)
+
+
+def test_a_long_run_of_saves_is_not_read_after_each(tmp_path, watch, monkeypatch):
+    # Wide margins, so that a busy machine gives the same result.
+    monkeypatch.setattr("refscout.library.watch._SOON_SECONDS", 60)
+    monkeypatch.setattr("refscout.library.watch._IMPORT_QUIET_SECONDS", 3)
+    path = tmp_path / "library.bib"
+    read = []
+    sees = watch(path, lambda: read.append(len(path.read_text())) or read[-1])
+    for size in range(1, 9):
+        path.write_text("x" * size)
+        assert sees(size)
+    for size in range(9, 13):
+        path.write_text("x" * size)
+        time.sleep(0.6)
+    assert sees(12)
+    assert not {9, 10, 11} & set(read)

@@ -1,6 +1,7 @@
 """Noticing that a library has changed."""
 
 import logging
+import math
 import os
 import threading
 import time
@@ -16,6 +17,13 @@ from refscout.library.files import fingerprint
 
 _QUIET_SECONDS = 0.25  # a save is over when nothing has changed for this long
 _LONGEST_WAIT_SECONDS = 5.0  # a library that is written without pause is still read
+
+# An import is hundreds of saves. Reading after each would take the processor from Zotero, so after
+# this many in a row, each soon after the last, the watcher waits for a longer pause.
+_SAVES_IN_A_ROW = 8
+_SOON_SECONDS = 2.0
+_IMPORT_QUIET_SECONDS = 1.25
+_IMPORT_LONGEST_WAIT_SECONDS = 15.0
 
 log = logging.getLogger(__name__)
 
@@ -59,25 +67,36 @@ class Watcher(FileSystemEventHandler):
         self._prompted.set()
 
     def _run(self) -> None:
+        in_a_row, last_save = 0, -math.inf
         while True:
             self._prompted.wait(self._poll_seconds)
             self._prompted.clear()
-            current = self._settled()
+            if time.monotonic() - last_save > _SOON_SECONDS:
+                in_a_row = 0
+            if in_a_row < _SAVES_IN_A_ROW:
+                current = self._settled(_QUIET_SECONDS, _LONGEST_WAIT_SECONDS)
+            else:
+                current = self._settled(_IMPORT_QUIET_SECONDS, _IMPORT_LONGEST_WAIT_SECONDS)
             if self._stopped.is_set():
                 return
             if current != self._seen:
                 self._seen = current
+                in_a_row, last_save = in_a_row + 1, time.monotonic()
                 try:
                     self._on_change()
                 except Exception:
                     log.exception("A change to the library could not be handled.")
 
-    def _settled(self) -> list[str]:
-        deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
+    def _settled(self, quiet: float, longest: float) -> list[str]:
+        """The fingerprints, once they have stood for `quiet` seconds or `longest` have passed."""
+        start = changed = time.monotonic()
         current = self._fingerprints()
         while not self._stopped.wait(_QUIET_SECONDS):
             previous, current = current, self._fingerprints()
-            if current == previous or time.monotonic() > deadline:
+            now = time.monotonic()
+            if current != previous:
+                changed = now
+            if now - changed >= quiet or now - start > longest:
                 break
         return current
 

@@ -247,12 +247,13 @@ def test_lists_that_lose_the_server_load_when_it_is_back(run):
 
 
 def test_undo_after_a_restart_removes_only_what_we_added(run, zotero):
+    """The owner's tag is a status: with a subject that they share, no tag would be sure."""
     keys = run("""
         setMode("apply");
         const items = [1, 2, 3, 4].map(() => new Zotero.Item("journalArticle"));
         await Zotero.DB.executeTransaction(async () => {
             for (const item of items) {
-                const tags = [{ tag: "mine" }, { tag: "Pixels", type: 1 }];
+                const tags = [{ tag: "to read" }, { tag: "Pixels", type: 1 }];
                 const DOI = `10.5555/${items.indexOf(item)}`;
                 item.fromJSON({ itemType: "journalArticle", ...PAPERS.vision, DOI, tags });
                 await item.save();
@@ -277,7 +278,7 @@ def test_undo_after_a_restart_removes_only_what_we_added(run, zotero):
         """,
         keys=keys,
     )
-    untouched, confirmed = ["(Pixels)", "mine"], ["(Pixels)", "deep learning", "mine"]
+    untouched, confirmed = ["(Pixels)", "to read"], ["(Pixels)", "deep learning", "to read"]
     assert tags == [untouched, confirmed, confirmed, untouched]
     assert not moved
 

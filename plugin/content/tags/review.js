@@ -101,9 +101,11 @@ class ReviewList {
       { class: "refscout-actions" },
       this.progress,
       h("span", { class: "refscout-spacer" }),
-      ticker("sure", ({ sure }) => sure),
-      ticker("best", ({ sure, best }) => sure || best),
-      ticker("none", () => false),
+      h("div", { class: "refscout-actions" }, [
+        ticker("sure", ({ sure }) => sure),
+        ticker("best", ({ sure, best }) => sure || best),
+        ticker("none", () => false),
+      ]),
     );
     const heading = h("h1", {}, t(`tags-review-heading-${kind}`, { source }));
     this.help = note(t("tags-review-help"));

@@ -60,7 +60,7 @@ class TagSection {
     const nodes = [
       this.#group("ours", ours.map(this.#ownRow)),
       ...(filesMore ? groups.reverse() : groups),
-      !suggested.length && this.ui.note(t("tags-none")),
+      !suggested.length && !ours.length && this.ui.note(t("tags-none")),
       !choice() && this.#prompt(t("tags-unchosen"), t("tags-set-up"), () => welcome(tagging)),
       waiting.length > 0 &&
         this.#prompt(t("tags-waiting", { count: waiting.length }), t("tags-review"), review),

@@ -12,7 +12,7 @@ function shutdown() {}
 function startup() {
   Zotero.TestHelpers = {
     ...{ until, addon, installPlugin, ready, importFile, addItem, byTitle, select, selectRow },
-    answerFileDialog,
+    ...{ answerFileDialog, overflowing },
     ...{ section, loadedSection, menuEntry, pluginWindow, named, click, type, press, texts },
     ...{ openPreferences, choose, openedBy, clipboard, unnamed, screenshot, pluginErrors },
   };
@@ -111,6 +111,9 @@ async function menuEntry(menu, id, { activate = true } = {}) {
       menu
     ],
   );
+  // As a click would. A menu closes when its window gets the focus, from one that is closing, say.
+  const window = popup.ownerGlobal;
+  await until(() => (window.focus(), Services.focus.activeWindow === window));
   if (menu === "item") await pane().buildItemContextMenu();
   if (menu === "collection") await pane().buildCollectionContextMenu();
   popup.openPopupAtScreen(400, 200, menu !== "tools");
@@ -216,6 +219,17 @@ function unnamed(root) {
     .map((each) => `${each.localName}.${each.className}`);
 }
 
+/** The elements whose content sticks out at the side, or makes them scroll sideways. */
+function overflowing(root) {
+  return [root, ...root.querySelectorAll("*")].flatMap((each) => {
+    const excess = each.scrollWidth - each.clientWidth;
+    const { display, overflowX } = each.ownerGlobal.getComputedStyle(each);
+    const cut = ["hidden", "clip"].includes(overflowX) || each.matches("input");
+    if (excess <= 1 || cut || display === "inline") return [];
+    return [`${each.localName}.${each.className} by ${excess} px`];
+  });
+}
+
 /** A key press that goes through Gecko's own handling, so that Tab moves the focus. */
 function press(window, key, modifiers = {}) {
   const keyboard = Components.classes["@mozilla.org/text-input-processor;1"].createInstance(
@@ -236,6 +250,10 @@ function texts(root, selector) {
 
 async function screenshot(element, path) {
   const window = element.ownerGlobal;
+  const icons = [...element.querySelectorAll(".refscout-icon")].map(({ style }) =>
+    Object.assign(new window.Image(), { src: style.backgroundImage.split('"')[1] }),
+  );
+  await Promise.all(icons.map((icon) => icon.decode())); // which also fails if one is missing
   const { x, y, width, height } = element.getBoundingClientRect();
   const picture = await window.browsingContext.currentWindowGlobal.drawSnapshot(
     new window.DOMRect(x, y, width, height),

@@ -46,6 +46,7 @@ CSL = {
         RIS.replace("Wistar\nsilk", "Wistar; silk"),
         RIS.replace("AB  - ", "AB\xa0 – "),
         json.dumps([CSL]),
+        json.dumps([CSL | {"issued": {"date-parts": [[2019.0, 3.0]]}}]),
         f"```json\n// mine\n{json.dumps([CSL])}\n```",
         json.dumps(CSL, indent=2),
         json.dumps({"items": [CSL]}),

@@ -26,7 +26,8 @@ _GAP = re.compile(r"(?:[\s,]++|\]\s*+\[|//.*+|```)*+")  # "][" is where two expo
 _LAW = ("legal_case", "legislation", "bill")  # their container is a code or a reporter
 _KEYWORDS = ("keyword", "keywords", "categories")
 _LARGEST_ITEM = 16 * limits.MAX_FIELD_CHARACTERS
-_DECODER = json.JSONDecoder(strict=False)  # line breaks inside strings are harmless
+# Line breaks inside strings are harmless. Data frames write a year or an id as 2019.0.
+_DECODER = json.JSONDecoder(strict=False, parse_float=lambda number: number.removesuffix(".0"))
 
 Item = dict[str, Any]
 

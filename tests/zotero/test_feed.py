@@ -1,5 +1,6 @@
 """New papers, in the item pane and in their own window. The tests run in order, on one library."""
 
+from feed_services import europepmc_page, europepmc_result
 from mock_server import Answer, MockServer
 from refscout.settings import change_settings
 from support import wait_for
@@ -188,3 +189,66 @@ def test_a_paper_added_while_a_read_only_group_is_open_goes_to_my_library(zotero
         """
     )
     assert (outcome, library) == ("Added to My Library", "user")
+
+
+def test_a_groups_feed_follows_the_groups_papers_alone(zotero, subscribed):
+    heading, titles, because, own, whole = with_helpers(zotero)(
+        """
+        const { libraryID } = await addGroup(74, true);
+        const own = ["Detecting communities in social networks", "Scale-free graphs"];
+        const abstractNote = "Community structure is found in networks from their links.";
+        for (const title of own) await addItem({ title, abstractNote }, libraryID);
+        await ready();
+        await selectRow(`L${libraryID}`);
+        await menuEntry("collection", "feed-collection-menu");
+        const group = await pluginWindow("feed", ".refscout-entry");
+        const seen = ["h1", "li h2", ".refscout-because button"].map((each) => texts(group, each));
+        await menuEntry("tools", "feed-menu");
+        await until(() => texts(group, "h1")[0] === "New papers for your library");
+        await pluginWindow("feed", ".refscout-entry");
+        return [...seen, own, texts(group, ".refscout-because button")];
+        """
+    )
+    assert heading == ["New papers for Lab <b>74</b>"]
+    assert titles[0].startswith("Communities in networks")
+    assert because and set(because) <= set(own)
+    assert whole and not set(whole) & set(own)
+
+
+def test_check_now_asks_the_sources_again_and_moves_no_row(zotero, subscribed):
+    first = ("Grid cells of flying bats", "Spatial maps and place cells in the hippocampus.")
+    second = ("Place cells remap in virtual rooms", "The hippocampus keeps a map of each room.")
+    results = [europepmc_result(1, first)]
+    with MockServer(lambda asked: europepmc_page(results)) as service:
+        change_settings(zotero.home, {"services.europepmc_url": service.url})
+        switch = """
+            const source = { name: "europepmc", enabled, topics: enabled ? ["place cells"] : null };
+            await plugin.link.request("POST", "/feed/sources", { sources: [source] });
+        """
+        zotero(switch, enabled=True)
+        try:
+            before = zotero(
+                """
+                await plugin.link.request("POST", "/feed/refresh", {});
+                await until(async () =>
+                    !(await plugin.link.request("GET", "/feed/sources")).refreshing);
+                """
+                + WINDOW
+                + "await entry(title); return titles();",
+                title=first[0],
+            )
+            asked = len(service.asked)
+            results.append(europepmc_result(2, second))
+            check = """
+                const root = await pluginWindow("feed");
+                await click(root, "Check Now");
+                await until(() => root.textContent.includes(words));
+                return texts(root, ".refscout-entry h2");
+            """
+            assert zotero(check, words=second[0]) == [*before, second[0]]
+            assert len(service.asked) == asked + 1
+
+            service.script.append(Answer(status=400))
+            assert zotero(check, words="Europe PMC") == [*before, second[0]]
+        finally:
+            zotero(switch, enabled=False)

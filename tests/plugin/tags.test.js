@@ -60,6 +60,24 @@ test("a paper is due once it has been left alone", () => {
   assert.deepEqual([arrivals.papers, arrivals.wait()], [{}, null]);
 });
 
+test("only a paper that came soon after others continues their batch", () => {
+  for (const [gap, follows] of [
+    [0, true],
+    [SETTLE_MS - 1, true],
+    [SETTLE_MS, false],
+  ]) {
+    const [arrivals, clock] = arrivalsAt();
+    arrivals.add("user/TYPED");
+    clock.now = 1;
+    arrivals.add("user/A");
+    const earlier = [["user/A", arrivals.papers["user/A"]]];
+    assert.equal(arrivals.follows(earlier), false);
+    clock.now += gap;
+    arrivals.add("user/B");
+    assert.equal(arrivals.follows(earlier), follows);
+  }
+});
+
 test("a paper without an abstract is due again when its text changes, while it is new", () => {
   const [arrivals, clock] = arrivalsAt();
   const look = () => arrivals.lookedAt("user/A", arrivals.papers["user/A"], false);

@@ -76,6 +76,23 @@ def test_sure_tags_are_automatic_and_shown_as_ours_and_date_modified_stays(apply
     assert modified == "2020-01-02 03:04:05"
 
 
+def test_papers_that_are_saved_one_by_one_are_one_batch(applying):
+    """As from a list of identifiers. The first are tagged while the last are still to come."""
+    latest, left = applying("""
+        const items = [await newPaper()];
+        while (!ours(items[0]).length || items.length < 6) {
+            await Zotero.Promise.delay(700);
+            items.push(await newPaper());
+        }
+        for (const item of items) await tagged(item);
+        const latest = await undoLatest();
+        const left = items.flatMap(tagsOf);
+        await Zotero.Items.erase(items.map(({ id }) => id));
+        return [latest, left];
+    """)
+    assert left == [], latest
+
+
 def test_a_manual_tag_stays_manual_in_any_case(applying):
     same, other_case = applying("""
         const items = [await newPaper({ tags: [{ tag: "deep learning" }] })];

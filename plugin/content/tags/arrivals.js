@@ -59,6 +59,19 @@ export class Arrivals {
     else this.papers[id] = { ...arrival, due: null };
   }
 
+  /**
+   * Whether a paper waits that came soon after these did, as when they are saved one by one.
+   * @param {[string, Arrival][]} earlier
+   */
+  follows(earlier) {
+    const last = earlier.reduce((latest, [, { since }]) => Math.max(latest, since), -Infinity);
+    const seen = new Set(earlier.map(([id]) => id));
+    return Object.entries(this.papers).some(
+      ([id, { since, due }]) =>
+        due !== null && !seen.has(id) && since >= last && since - last < SETTLE_MS,
+    );
+  }
+
   /** Milliseconds until the next paper is due, or null if none will be. */
   wait() {
     let first = Infinity;

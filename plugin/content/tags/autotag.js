@@ -22,7 +22,7 @@ export class Autotagger {
   #timer = null;
   #busy = false;
   #stopped = false;
-  /** An import is one batch, however often it has to wait for the server. */
+  /** An import is one batch, even if it saves paper by paper or has to wait for the server. */
   #batch = newBatch();
 
   /** @param {import("./tagging.js").Tagging} tagging */
@@ -47,7 +47,8 @@ export class Autotagger {
     if (this.#busy || this.#stopped) return;
     timers.clearTimeout(this.#timer);
     const wait = this.tagging.arrivals.wait();
-    if (wait !== null) this.#timer = timers.setTimeout(() => this.#run(), Math.max(wait, atLeast));
+    if (wait === null) this.#finishBatch();
+    else this.#timer = timers.setTimeout(() => this.#run(), Math.max(wait, atLeast));
   }
 
   async #run() {
@@ -55,8 +56,10 @@ export class Autotagger {
     let pause = RETRY_MS;
     this.#busy = true;
     try {
-      if (plugin.link.state.name === "ready" && (await this.#tagAll(arrivals.due()))) {
-        this.#finishBatch();
+      const due = arrivals.due();
+      if (plugin.link.state.name === "ready" && (await this.#tagAll(due))) {
+        if (this.#batch.tags) this.tagging.changed();
+        if (due.length && !arrivals.follows(due)) this.#finishBatch();
         pause = 0;
       }
     } catch (error) {
@@ -121,7 +124,6 @@ export class Autotagger {
   #finishBatch() {
     const { tags, papers } = this.#batch;
     this.#batch = newBatch();
-    if (tags) this.tagging.changed();
     if (papers < PAPERS_WORTH_A_NOTICE || !Zotero.getMainWindow()) return;
     const notice = new Zotero.ProgressWindow();
     notice.changeHeadline(t("tags-added-tags", { count: tags, papers }));

@@ -56,11 +56,18 @@ async function ready() {
   }, 560);
 }
 
-async function importFile(path, options = {}) {
+/** As File > Import does it: observers hear of all the items at the end. */
+async function importFile(path, { saveOptions, ...options } = {}) {
   const translation = new Zotero.Translate.Import();
   translation.setLocation(Zotero.File.pathToFile(path));
   translation.setTranslator((await translation.getTranslators())[0]);
-  return translation.translate({ libraryID: Zotero.Libraries.userLibraryID, ...options });
+  const notifierQueue = new Zotero.Notifier.Queue();
+  await translation.translate({
+    libraryID: Zotero.Libraries.userLibraryID,
+    saveOptions: { ...saveOptions, notifierQueue },
+    ...options,
+  });
+  await Zotero.Notifier.commit(notifierQueue);
 }
 
 /** Saves an item from Zotero's JSON form. */

@@ -107,15 +107,17 @@ class VenueFinder:
         papers = self.pack.by_papers(ids, vectors)
         scopes = self.pack.by_scope(ids, vectors, papers)
         trained = np.arange(self.pack.trained)
+        rows = np.concatenate([trained, self.pack.only_sampled])
+        sampled_too = self.pack.with_samples(vectors, papers)
         choices = {
-            "papers": Choice(trained, papers | _of(scopes, trained, "scope", "scope_words")),
+            "papers": Choice(rows, sampled_too | _of(scopes, rows, "scope", "scope_words")),
             "scope": Choice(self._scoped, _of(scopes, self._scoped, *scopes)),
         }
         summary = {
             "constant": 1.0,
             "best_words": float(papers["words"].max()),
             "best_simcpsr": float(papers["simcpsr"].max()),
-            "best_mean_paper": float(papers["mean_paper"].max()),
+            "best_mean_paper": float(sampled_too["mean_paper"].max()),
             "best_scope": float(scopes["scope"][self._scoped].max()),
             "best_scope_words": float(scopes["scope_words"][self._scoped].max()),
         }

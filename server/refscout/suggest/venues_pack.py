@@ -39,8 +39,10 @@ class PackEvidence:
         self.has_scope = _padded(np.array([venue.has_scope for venue in model.venues]), size)
         self.sampled = np.zeros(size, dtype=bool)
         self.scopes = Profiles(*(_padded(vectors, size) for vectors in model.scopes))
+        self._means = Profiles(*(_padded(vectors, size) for vectors in model.papers))
         for other in others:
             self._add(other)
+        self.only_sampled = self.trained + np.flatnonzero(self.sampled[self.trained :])
         self.scope_words = _with_others(model.scope_words, others, size)
         self._log_papers = np.log([venue.papers for venue in model.venues[: self.trained]])
         # Some scopes are near everything. The venues' mean papers stand for "everything".
@@ -58,6 +60,28 @@ class PackEvidence:
             "mean_paper_venue": model.papers.venue @ draft.venue,
             "log_papers": self._log_papers,
         }
+
+    def with_samples(self, draft: Profiles, by_papers: Features) -> Features:
+        """`by_papers`, followed by the venues that have only sample papers.
+
+        The classifiers never saw these. Each borrows the scores of the place that its mean paper
+        would take among the trained venues' mean papers.
+        """
+        embedding, venue = (
+            means[self.only_sampled] @ vector
+            for means, vector in zip(self._means, draft, strict=True)
+        )
+        known = np.sort(by_papers["mean_paper"])
+        lead = _SHARPNESS * (embedding - known[-1]).clip(min=0)
+        added = {
+            name: np.interp(embedding, known, np.sort(by_papers[name])) + lead
+            for name in ("words", "simcpsr")
+        }
+        added |= {"mean_paper": embedding, "mean_paper_venue": venue}
+        added["log_papers"] = np.full(len(venue), self._log_papers.min())
+        if not draft.embedding.any():  # without the runtime, every place would be the first
+            added |= {n: np.full(len(venue), by_papers[n].min()) for n in ("words", "simcpsr")}
+        return {name: np.concatenate([by_papers[name], added[name]]) for name in by_papers}
 
     def by_scope(self, ids: np.ndarray, draft: Profiles, by_papers: Features) -> Features:
         """For every venue. One that has no scope text is known by its name."""
@@ -81,7 +105,9 @@ class PackEvidence:
                 own[other.row] = new[0]
         if other.papers is not None and len(other.papers.embedding):
             self.sampled[other.row] = True
-            for own, papers in zip(self.scopes, self.model.project(other.papers), strict=True):
+            samples = self.model.project(other.papers)
+            for own, means, papers in zip(self.scopes, self._means, samples, strict=True):
+                means[other.row] = unit_rows(papers.sum(axis=0))
                 # A scope counts for about as much as three of the venue's papers.
                 own[other.row] = unit_rows(3 * own[other.row] + papers.sum(axis=0))
         self.has_scope[other.row] |= other.has_scope

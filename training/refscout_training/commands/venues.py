@@ -40,7 +40,8 @@ def evaluate_venues(
         chosen = _sample([p for p in papers if p.keywords and p.venue in complete], sample)
         yield from scoring.score_catalogue(workspace, chosen, complete).rows("complete")
         yield from scoring.score_catalogue(workspace, _sample(papers, sample)).rows("catalogue")
-        yield from scoring.score_withheld(workspace, papers).rows("withheld")
+        samples = as_papers(read_articles(corpus, "train", per_venue=max(scoring.SAMPLES)))
+        yield from scoring.score_withheld(workspace, papers, samples).rows("withheld")
 
     report(rows(), as_json)
 

@@ -11,15 +11,16 @@ from scipy.special import softmax
 from refscout.paper import Paper
 from refscout.service.venue_index import VenueIndex
 from refscout.service.workspace import Workspace
-from refscout.suggest.venues import VenueFinder
+from refscout.suggest.venues import OtherVenue, VenueFinder
 from refscout.suggest.venues_mixture import Evidence, chances
 from refscout.suggest.venues_model import Profiles, VenueModel
 from refscout.suggest.views import Views, top_indices
-from refscout.text import title_key
+from refscout.text import paper_text, title_key
 from refscout_training.evaluate.venues_libraries import Split, as_drafts, index_of
 
 RANKS = (1, 3, 5, 10)
 FINDER = "refscout"
+SAMPLES = (3, 30)  # papers that a user adds or fetches for a venue
 
 Row = dict[str, Any]
 
@@ -59,16 +60,25 @@ def score_catalogue(
     return tally
 
 
-def score_withheld(workspace: Workspace, test: Sequence[Paper]) -> Tally:
-    """Papers of the venues that the encoder never saw, which are left only their scopes."""
+def score_withheld(workspace: Workspace, test: Sequence[Paper], train: Sequence[Paper]) -> Tally:
+    """Papers of venues that are left only their scopes, or those and a few papers of `train`."""
     index, tally = index_of([], workspace), Tally()
     model, order = _without_withheld_papers(index.models.model)
     finder, rows = VenueFinder(model), {venue.name: row for row, venue in enumerate(model.venues)}
     test = [paper for paper in test if paper.venue in model.withheld]
     listed = _listed(index)[order]
+    added: dict[int, list[OtherVenue]] = {count: [] for count in SAMPLES}
+    for name in model.withheld:
+        own = [paper_text(p.title, p.abstract) for p in train if p.venue == name]
+        for count, others in added.items():
+            vectors = index.models.encode([name]), index.models.encode(own[:count])
+            others.append(OtherVenue(rows[name], "", *vectors))
+    sampled = {f"with {n} papers": VenueFinder(model, others=added[n]) for n in SAMPLES}
     for paper, (ids, draft) in zip(test, as_drafts(test, index), strict=True):
         parts = chances(finder.evidence(ids, draft), finder.size)
         scores = {FINDER: parts["papers"] + parts["scope"], "scopes alone": parts["scope"]}
+        for name, other in sampled.items():
+            scores[name] = _scores(other, other.evidence(ids, draft))[FINDER]
         tally.add(scores, [rows[paper.venue]], listed)
     return tally
 

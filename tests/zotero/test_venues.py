@@ -198,7 +198,7 @@ def test_a_venue_is_added_from_its_issn_alone_or_from_the_selected_papers(zotero
         await type(root, "Name", sampled);
         await click(root, "Use the 2 papers");
         await click(root, "Add Venue");
-        await type(root, "Paste", samples.map((item) => item.getField("abstractNote")).join(" "));
+        await type(root, "Paste", samples.map((item) => item.getDisplayTitle()).join(". "));
         await click(root, "Suggest Venues");
         await until(() => names().includes(sampled));
 

@@ -106,6 +106,27 @@ def test_a_venue_that_the_user_added_is_ranked(model, ask, encode, samples):
     assert (best.row, best.basis) == (added.row, "papers" if samples else "scope")
 
 
+def test_sample_papers_compete_in_a_field_that_the_pack_knows_and_in_no_other(model, ask, encode):
+    samples = [
+        "Flood forecasting in mountain catchments with a conceptual rainfall-runoff model",
+        "Snowmelt and soil moisture control streamflow in alpine river basins",
+        "Data assimilation for ensemble streamflow prediction across many basins",
+    ]
+    added = OtherVenue(len(model.venues), "Notes", encode(["Notes"]), encode(samples))
+
+    def rows(text, **options):
+        return [found.row for found in ask(text, others=[added], **options).suggestions]
+
+    assert added.row in rows(HYDROLOGY)[:3]
+    assert added.row not in rows(CRYOBIOLOGY) + rows(CRYOBIOLOGY, vectors=False)
+
+
+def test_a_prefix_alone_is_not_a_matching_term(ask):
+    ranking = ask("Pre-training and pre-processing of non-linear multi-task language models")
+    found = {term for suggestion in ranking.suggestions for term in suggestion.terms}
+    assert found and not found & {"pre", "non", "multi"}
+
+
 def test_scores_are_chances_that_a_filter_does_not_change(model, ask):
     whole = ask(HYDROLOGY, n=len(model.venues)).suggestions
     scores = [found.score for found in whole]

@@ -1,7 +1,12 @@
 """The `refscout` command line. Every module here adds its commands to `common.app`."""
 
+import os
 import pkgutil
 from importlib import import_module
+
+# Before NumPy loads. It and SciPy each bring a pool of spinning threads, and on few cores the two
+# pools make a small matrix take ten times as long.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from refscout.cli.common import app
 from refscout.console import run

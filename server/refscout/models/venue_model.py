@@ -32,9 +32,8 @@ def load_venue_model(pack: Pack) -> VenueModel:
         def term_weights(name: str, venues: int) -> TermWeights:
             terms = np.cumsum(stored[f"{name}.gaps"], dtype=np.uint32)
             ends = np.concatenate([[0], np.cumsum(stored[f"{name}.counts"])]).astype(np.int32)
-            low, high = stored[f"{name}.venues"]
-            columns = np.cumsum(low + (high.astype(np.uint16) << 8), dtype=np.uint16)
-            content = (stored[f"{name}.weights"], columns.astype(np.int32), ends)
+            columns = _columns(*stored[f"{name}.venues"]).astype(np.int32)
+            content = (stored[f"{name}.weights"], columns, ends)
             return TermWeights(
                 Vocabulary(terms, floats(f"{name}.idf")),
                 csr_array(content, shape=(len(terms), venues)),
@@ -53,3 +52,11 @@ def load_venue_model(pack: Pack) -> VenueModel:
             scope_words=term_weights("scope_words", len(rows)),
             withheld=tuple(config["withheld"]),
         )
+
+
+def _columns(low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """From the two bytes of each step to the next. In place, since there are millions."""
+    steps = high.astype(np.uint16)
+    steps <<= 8
+    steps += low
+    return np.cumsum(steps, dtype=np.uint16, out=steps)

@@ -160,6 +160,7 @@ class VenueService:
         with self._lock:
             state = (snapshot, self.models, self.store.revision())
             if self._latest is None or self._latest[0] != state:
+                self._latest = None  # so that two libraries' worth is not in memory at once
                 apart = workspace.models.library_encoder is not workspace.models.venue_encoder
                 self._latest = state, VenueIndex(self.models, self.store.records(), snapshot, apart)
             return self._latest[1]

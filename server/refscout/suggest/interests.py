@@ -21,6 +21,8 @@ _PATCHES = 4  # small clusters that are made for each interest, and then joined
 _LEAST_PAPERS = 3
 _SAME_INTEREST = 0.7  # the cosine between two clusters
 _PAGE = 10
+# Left over from words such as "pre-training", these say nothing alone.
+_PREFIXES = frozenset({"anti", "inter", "multi", "non", "post", "pre", "semi", "sub"})
 _WORD_OR_MARK = re.compile(r"[^\W_]+(?:['’]\w+)?|[^\w\s-]")
 _EMPTY_TEXT = """
     analysis approach approaches based case effect effects evidence framework introduction method
@@ -142,7 +144,7 @@ def distinct_terms(terms: Sequence[str], n: int) -> list[str]:
     used: set[str] = set()
     for term in terms:
         stems = {word.removesuffix("s") for word in term.split()}
-        if not stems & used:
+        if term not in _PREFIXES and not stems & used:
             chosen.append(term)
             used |= stems
         if len(chosen) == n:

@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from refscout.suggest.interests import distinct_terms
 from refscout.suggest.venues_library import neighbourhood
 from refscout.suggest.venues_mixture import Choice, Evidence, chances
 from refscout.suggest.venues_model import Profiles, VenueModel
@@ -153,14 +154,9 @@ class _Reasons:
     def terms(self, place: int, papers: np.ndarray) -> list[str]:
         sources = [self.by_papers[place], self.by_scope[place], self._shared_with(papers)]
         support = sum(s.clip(min=0) / (s.max(initial=0) or 1) for s in sources)
-        chosen: list[str] = []
-        for index in top_indices(np.where(support > 0.15, support, -np.inf), 4 * _TERMS):
-            term = self.spelt[index]
-            if not any(map(str.isdigit, term.split())) and not any(
-                {*term.split()} & {*other.split()} for other in chosen
-            ):
-                chosen.append(term)
-        return chosen[:_TERMS]
+        best = top_indices(np.where(support > 0.15, support, -np.inf), 4 * _TERMS)
+        found = [self.spelt[index] for index in best]
+        return distinct_terms([t for t in found if not any(map(str.isdigit, t.split()))], _TERMS)
 
     def _shared_with(self, papers: np.ndarray) -> np.ndarray:
         library, space = self.finder.library, self.finder.space

@@ -31,6 +31,10 @@ class OtherVenue:
     def has_scope(self) -> bool:
         return len(words(self.text)) >= _WORDS_IN_A_SCOPE
 
+    @property
+    def has_papers(self) -> bool:
+        return self.papers is not None and len(self.papers.embedding) > 0
+
 
 class PackEvidence:
     def __init__(self, model: VenueModel, others: Sequence[OtherVenue], size: int) -> None:
@@ -39,10 +43,12 @@ class PackEvidence:
         self.has_scope = _padded(np.array([venue.has_scope for venue in model.venues]), size)
         self.sampled = np.zeros(size, dtype=bool)
         self.scopes = Profiles(*(_padded(vectors, size) for vectors in model.scopes))
-        self._means = Profiles(*(_padded(vectors, size) for vectors in model.papers))
+        self.only_sampled = np.array(
+            sorted({o.row for o in others if o.has_papers and o.row >= self.trained}), dtype=np.intp
+        )
+        self._means = Profiles(*(vectors[self.only_sampled] for vectors in self.scopes))
         for other in others:
             self._add(other)
-        self.only_sampled = self.trained + np.flatnonzero(self.sampled[self.trained :])
         self.scope_words = _with_others(model.scope_words, others, size)
         self._log_papers = np.log([venue.papers for venue in model.venues[: self.trained]])
         # Some scopes are near everything. The venues' mean papers stand for "everything".
@@ -67,10 +73,7 @@ class PackEvidence:
         The classifiers never saw these. Each borrows the scores of the place that its mean paper
         would take among the trained venues' mean papers.
         """
-        embedding, venue = (
-            means[self.only_sampled] @ vector
-            for means, vector in zip(self._means, draft, strict=True)
-        )
+        embedding, venue = self._means.embedding @ draft.embedding, self._means.venue @ draft.venue
         known = np.sort(by_papers["mean_paper"])
         lead = _SHARPNESS * (embedding - known[-1]).clip(min=0)
         added = {
@@ -103,11 +106,11 @@ class PackEvidence:
         if other.has_scope or not self.has_scope[other.row]:
             for own, new in zip(self.scopes, self.model.project(other.vectors), strict=True):
                 own[other.row] = new[0]
-        if other.papers is not None and len(other.papers.embedding):
+        if other.papers is not None and other.has_papers:
             self.sampled[other.row] = True
             samples = self.model.project(other.papers)
             for own, means, papers in zip(self.scopes, self._means, samples, strict=True):
-                means[other.row] = unit_rows(papers.sum(axis=0))
+                means[self.only_sampled == other.row] = unit_rows(papers.sum(axis=0))
                 # A scope counts for about as much as three of the venue's papers.
                 own[other.row] = unit_rows(3 * own[other.row] + papers.sum(axis=0))
         self.has_scope[other.row] |= other.has_scope

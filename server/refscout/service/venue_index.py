@@ -5,6 +5,7 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
 import numpy as np
 
@@ -26,6 +27,7 @@ from refscout.text import paper_text, title_key
 
 # The letters in a title, and in an abstract, that two different papers hardly ever share.
 _DISTINCTIVE = (25, 150)
+_WARM_AFTER = 3.0  # seconds in which a saved paper's tags and related papers go first
 
 
 class VenueList:
@@ -147,7 +149,7 @@ class VenueService:
         self._lock = threading.Lock()
         self._latest: tuple[object, VenueIndex] | None = None
         if isinstance(workspace, LiveWorkspace):
-            workspace.subscribe(self._keep_warm)
+            workspace.subscribe(partial(self._keep_warm, workspace))
 
     @property
     def models(self) -> VenueModels:
@@ -169,11 +171,16 @@ class VenueService:
         papers = self._workspace.contents().papers if self._has_library() else []
         return VenueList(self.models, self.store.records(), papers)
 
-    def _keep_warm(self, snapshot: Snapshot) -> None:
+    def _keep_warm(self, workspace: LiveWorkspace, snapshot: Snapshot) -> None:
         """Once a server has been asked for venues, a save in the library must not slow the next."""
-        if self._latest and snapshot.complete:
+
+        def warm() -> None:
             with suppress(RefscoutError):  # the next request will say what is wrong
-                self.index()
+                if not workspace.stopping.wait(_WARM_AFTER) and workspace.snapshot() is snapshot:
+                    self.index()
+
+        if self._latest and snapshot.complete:
+            threading.Thread(target=warm, name="venues", daemon=True).start()
 
     def _has_library(self) -> bool:
         """A command stops at a library that it cannot read. A server says so in its status."""

@@ -115,4 +115,5 @@ def _save(server: Served, library: Path, key: str, article: Article) -> float:
 
 
 def _settle(server: Served) -> None:
-    seconds_until(lambda: server.cpu_share(1) <= IDLE, time.perf_counter())
+    """Some work starts a few seconds after a save, so a short lull is not the end."""
+    seconds_until(lambda: server.cpu_share(4) <= IDLE, time.perf_counter())

@@ -37,7 +37,7 @@ def write_graphs(model: onnx.ModelProto, cpu: Path, cuda: Path, weights: Path) -
         for_cpu = for_cuda = [node]
         if node.op_type == "MatMul" and node.input[1] in transposed:
             for_cpu, for_cuda = _multiply(node, transposed[node.input[1]], tensors)
-        elif node.op_type == "Gather" and np.ndim(tensors.get(node.input[0])) == 2:
+        elif node.op_type == "Gather" and np.ndim(tensors.get(node.input[0], 0)) == 2:
             for_cpu = for_cuda = _look_up(node, tensors)
         nodes[cpu] += for_cpu
         nodes[cuda] += for_cuda

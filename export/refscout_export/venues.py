@@ -2,7 +2,7 @@
 
 import json
 import tempfile
-from itertools import zip_longest
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -41,10 +41,11 @@ def export_venues(run: Path, pack: Path, training_data: str) -> Part:
         arrays[name] = tensor.numpy()
         if tensor.ndim == 2 and name != "projection":
             arrays[name], arrays[name + SCALE] = to_int8(tensor.numpy(), axis=1, limit=31)
+    counts = chain(words_about["papers"], repeat(0))  # the venues with papers come first
     rows = [
         {key: venue[key] for key in ("name", "issn", "type", "field")}
         | {"papers": papers, "has_scope": bool(venue["scope"])}
-        for venue, papers in zip_longest(venues, words_about["papers"], fillvalue=0)
+        for venue, papers in zip(venues, counts, strict=False)
     ]
     with tempfile.TemporaryDirectory() as scratch:
         files = [Path(scratch) / NAMES, Path(scratch) / ARRAYS]
@@ -81,7 +82,7 @@ def _packed(name: str, words: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     arrays["gaps"] = np.diff(arrays.pop("terms"), prepend=0).astype(np.uint32)
     # Differences wrap around at 16 bits. Their low and high bytes compress better apart.
     steps = np.diff(words["venues"].astype(np.uint16), prepend=np.uint16(0))
-    arrays["venues"] = np.stack([steps & 255, steps >> 8]).astype(np.uint8)
+    arrays["venues"] = np.stack(np.divmod(steps.astype(np.uint16), 256)[::-1]).astype(np.uint8)
     # Pruning has erred by up to the smallest weight, so finer steps than that would be wasted.
     sizes = np.abs(words["weights"].astype(np.float32))
     step = np.float32(max(sizes.min(), sizes.max() / 127) if sizes.any() else 1)

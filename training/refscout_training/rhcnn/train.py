@@ -178,8 +178,8 @@ def _standardise(objective: Objective) -> None:
     model.encoder.centre.copy_(mean)
     model.encoder.scale.copy_(1 / length)
     if head := model.teacher_head:
-        head.bias += head.weight @ mean
-        head.weight *= length
+        head.bias.add_(head.weight @ mean)
+        head.weight.mul_(length)
 
 
 def _shareable(model: Recommender) -> dict[str, Tensor]:

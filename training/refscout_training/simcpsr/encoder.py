@@ -47,7 +47,7 @@ class Encoder(nn.Module):
             transformer = transformers.AutoModel.from_pretrained(
                 source, dtype=torch.float32, **options
             )
-            tokenizer = Tokenizer.from_file(cached_file(source, "tokenizer.json"))
+            tokenizer = Tokenizer.from_file(str(cached_file(source, "tokenizer.json")))
         except (OSError, ValueError) as error:
             raise ModelError(
                 f"The encoder {source} cannot be loaded. Give a folder, or a name on the Hugging "

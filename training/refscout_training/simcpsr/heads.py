@@ -73,9 +73,10 @@ def fit_projection(papers: Tensor, scopes: Tensor, examples: Examples, seed: int
         # Half of the time a paper stands in for the scope, which for many venues is only a name.
         stand_ins = papers[[int(rng.choice(examples.papers_of[venue])) for venue in venues]]
         targets = scopes[venues] if step % 2 else stand_ins
-        pair = (normalize(side @ (identity + change).T, dim=1) for side in (papers[rows], targets))
+        left, right = (normalize(v @ (identity + change).T, dim=1) for v in (papers[rows], targets))
         optimizer.param_groups[0]["lr"] = 1e-3 * warm_then_decay(step / len(batches))
-        contrastive_loss(*pair, torch.tensor(own).to(papers.device), config.temperature).backward()
+        loss = contrastive_loss(left, right, torch.tensor(own).to(left.device), config.temperature)
+        loss.backward()
         optimizer.step()
         optimizer.zero_grad()
     return (identity + change).detach()

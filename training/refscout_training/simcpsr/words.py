@@ -88,7 +88,10 @@ def train_words(
     def batches(rng: np.random.Generator) -> list[NDArray[np.int64]]:
         return np.array_split(rng.permutation(count), -(-count // size))
 
-    groups = [{"params": [model.weight], "weight_decay": penalty / count}, {"params": [model.bias]}]
+    groups: list[dict[str, Any]] = [
+        {"params": [model.weight], "weight_decay": penalty / count},
+        {"params": [model.bias]},
+    ]
     # An epsilon well above the gradients of absent terms keeps Adam from magnifying them.
     optimizer = torch.optim.Adam(groups, 0.2, eps=0.1 / count, fused=True)
     settings = {"terms": terms, "epochs": epochs, "penalty": penalty, "papers": count}

@@ -12,7 +12,7 @@ from refscout.errors import InputError, describe_invalid
 from refscout.service.live import LiveWorkspace
 
 T = TypeVar("T")
-View = Callable[..., BaseModel]
+View = TypeVar("View", bound=Callable[..., BaseModel])
 
 
 class ErrorDetail(BaseModel):

@@ -81,8 +81,8 @@ def _packed(name: str, words: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     arrays = dict[str, Any](words)
     arrays["gaps"] = np.diff(arrays.pop("terms"), prepend=0).astype(np.uint32)
     # Differences wrap around at 16 bits. Their low and high bytes compress better apart.
-    steps = np.diff(words["venues"].astype(np.uint16), prepend=np.uint16(0))
-    arrays["venues"] = np.stack(np.divmod(steps.astype(np.uint16), 256)[::-1]).astype(np.uint8)
+    steps: np.ndarray = np.diff(words["venues"].astype(np.uint16), prepend=np.uint16(0))
+    arrays["venues"] = np.stack([steps & 255, steps >> 8]).astype(np.uint8)
     # Pruning has erred by up to the smallest weight, so finer steps than that would be wasted.
     sizes = np.abs(words["weights"].astype(np.float32))
     step = np.float32(max(sizes.min(), sizes.max() / 127) if sizes.any() else 1)

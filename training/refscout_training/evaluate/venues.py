@@ -70,9 +70,9 @@ def score_withheld(workspace: Workspace, test: Sequence[Paper], train: Sequence[
     added: dict[int, list[OtherVenue]] = {count: [] for count in SAMPLES}
     for name in model.withheld:
         own = [paper_text(p.title, p.abstract) for p in train if p.venue == name]
+        named = index.models.encode([name])
         for count, others in added.items():
-            vectors = index.models.encode([name]), index.models.encode(own[:count])
-            others.append(OtherVenue(rows[name], "", *vectors))
+            others.append(OtherVenue(rows[name], "", named, index.models.encode(own[:count])))
     sampled = {f"with {n} papers": VenueFinder(model, others=added[n]) for n in SAMPLES}
     for paper, (ids, draft) in zip(test, as_drafts(test, index), strict=True):
         parts = chances(finder.evidence(ids, draft), finder.size)

@@ -8,12 +8,9 @@ from refscout.models.encoders import Transformer
 from refscout.models.pack import SHIPPED, Pack
 from refscout.models.venue_model import load_venue_model
 from refscout.text import term_ids
-from venue_fixture import TOPICS, command, export_venues, train_venues, write_venue_corpus
-
-pytest.importorskip("torch")
-
 from refscout_export.pack import write_part
 from refscout_training.simcpsr.encoder import Encoder
+from venue_fixture import TOPICS, command, export_venues, train_venues, write_venue_corpus
 
 TEXTS = ["Ice", "The queen of the hive", "", "Tax and audit of income. " * 60]
 

@@ -2,23 +2,11 @@ import json
 
 import numpy as np
 import pytest
-from typer.testing import CliRunner
 
-from refscout.library import read_library
-from refscout_training.cli import app
+from citeulike_fixture import train_command
+from refscout.errors import InputError
 from refscout_training.data.tagging import read_tagging
 from refscout_training.evaluate.feed import average_precision, whole_library, with_votes
-
-
-@pytest.fixture
-def tagged(library, tmp_path):
-    lines = (
-        {"id": p.key, "title": p.title, "abstract": p.abstract, "labels": p.tags}
-        | {"split": "train" if row % 4 else "test"}
-        for row, p in enumerate(read_library(library).papers)
-    )
-    (tmp_path / "sample.jsonl").write_text("\n".join(map(json.dumps, lines)))
-    return tmp_path / "sample.jsonl"
 
 
 def test_average_precision():
@@ -28,9 +16,16 @@ def test_average_precision():
 
 @pytest.mark.parametrize("command", ["feed", "related"])
 def test_the_product_is_scored_beside_baselines(tagged, command):
-    outcome = CliRunner().invoke(app, ["evaluate", command, str(tagged), "--json"])
-    rankers = json.loads(outcome.stdout)["rankers"]
+    rankers = json.loads(train_command("evaluate", command, tagged, "--json"))["rankers"]
     assert len(rankers) > 2 and 0.4 < rankers["refscout"]["mean"] <= 1
+
+
+@pytest.mark.parametrize("command", ["feed", "related", "tags"])
+def test_a_library_with_nothing_to_score_is_named(tmp_path, command):
+    lines = ({"id": s, "title": "Ice", "labels": ["rare"], "split": s} for s in ("train", "test"))
+    (tmp_path / "few.jsonl").write_text("\n".join(map(json.dumps, lines)), encoding="utf-8")
+    with pytest.raises(InputError, match="No test paper of few"):
+        train_command("evaluate", command, tmp_path)
 
 
 def test_the_whole_library_and_votes_are_scored(tagged):

@@ -14,7 +14,7 @@ from refscout.errors import InputError
 from refscout_training.data.citeulike import load
 from refscout_training.data.citeulike_splits import everything, hold_out
 from refscout_training.rhcnn.encoders import build_encoder
-from refscout_training.rhcnn.settings import PRESETS, choose
+from refscout_training.rhcnn.settings import PRESETS
 from refscout_training.rhcnn.tags import fill_untagged
 from refscout_training.rhcnn.tokens import Texts, count_words, token_rows, vocabulary_of
 from refscout_training.rhcnn.weights import Weights
@@ -158,15 +158,6 @@ def test_the_tag_task_runs_alone_on_keywords(abstracts, tmp_path):
     output = train("rhcnn-keywords", abstracts / "venues", tmp_path, max_tokens=400)
     assert json.loads(output).keys() == {"tags"}
     assert len(Weights.load(tmp_path).tag_names) == 4
-
-
-@pytest.mark.parametrize(
-    ("change", "message"),
-    [("epoch=3", "The names are"), ("epochs", "NAME=VALUE"), ("rate=fast", "--set rate: ")],
-)
-def test_a_wrong_setting_is_explained(change, message):
-    with pytest.raises(InputError, match=message):
-        choose("cpu", [change])
 
 
 def test_two_processes_share_a_run_under_torchrun(data, tmp_path):

@@ -3,15 +3,13 @@ import subprocess
 import sys
 
 import pytest
+import torch
 
 from refscout.errors import InputError
-
-torch = pytest.importorskip("torch")
-
-from refscout_training.runs.checkpoints import load_tensors  # noqa: E402
-from refscout_training.runs.loop import Stage, fit  # noqa: E402
-from refscout_training.runs.options import RunOptions  # noqa: E402
-from refscout_training.runs.run import start_run  # noqa: E402
+from refscout_training.runs.checkpoints import load_tensors
+from refscout_training.runs.loop import Stage, fit
+from refscout_training.runs.options import RunOptions
+from refscout_training.runs.run import start_run
 
 
 class Line(torch.nn.Module):

@@ -3,22 +3,20 @@ import math
 
 import numpy as np
 import pytest
+import torch
 from tokenizers import AddedToken
 
-from refscout.errors import InputError
 from refscout.suggest.venues_model import Head
 from refscout_training.data.venues import read_corpus
-from refscout_training.simcpsr.config import configure
+from refscout_training.runs.checkpoints import load_tensors
+from refscout_training.runs.presets import with_changes
+from refscout_training.simcpsr.config import PRESETS
+from refscout_training.simcpsr.encoder import Encoder
+from refscout_training.simcpsr.examples import Examples
+from refscout_training.simcpsr.model import UNLABELLED, Classifier, contrastive_loss
+from refscout_training.simcpsr.tokenizer import add_cleaning, word_tokenizer
+from refscout_training.simcpsr.train import Objective
 from venue_fixture import UNSCOPED, command, train_venues, write_venue_corpus
-
-torch = pytest.importorskip("torch")
-
-from refscout_training.runs.checkpoints import load_tensors  # noqa: E402
-from refscout_training.simcpsr.encoder import Encoder  # noqa: E402
-from refscout_training.simcpsr.examples import Examples  # noqa: E402
-from refscout_training.simcpsr.model import UNLABELLED, Classifier, contrastive_loss  # noqa: E402
-from refscout_training.simcpsr.tokenizer import add_cleaning, word_tokenizer  # noqa: E402
-from refscout_training.simcpsr.train import Objective  # noqa: E402
 
 
 @pytest.fixture(scope="module")
@@ -86,20 +84,20 @@ def test_the_contrastive_loss_is_equation_one():
 
 
 def test_papers_of_one_venue_are_not_each_others_negatives(corpus, run):
-    examples = Examples(read_corpus(corpus), configure("tiny"))
+    examples = Examples(read_corpus(corpus), PRESETS["tiny"])
     batch = examples.batches(8, np.random.default_rng(0))[0]
     batch.rows[:] = examples.papers_of[0][:8]
     assert Objective(Encoder.load(run / "encoder"), None, examples, None)(batch).item() == 0
 
 
 def test_papers_stand_in_for_a_missing_scope(corpus):
-    examples = Examples(read_corpus(corpus), configure("paper"))
+    examples = Examples(read_corpus(corpus), PRESETS["paper"])
     text = examples.scope_text(examples.label[UNSCOPED], np.random.default_rng(0))
     assert "tax" in text.lower() and "bee" not in text.lower()
 
 
 def test_withheld_venues_give_the_encoder_no_label(corpus):
-    examples = Examples(read_corpus(corpus), configure("tiny", ["withheld=1"]))
+    examples = Examples(read_corpus(corpus), with_changes(PRESETS["tiny"], ["withheld=1"]))
     pairs = zip(examples.articles, examples.labels, strict=True)
     assert {a.venue for a, label in pairs if label == UNLABELLED} == set(examples.withheld)
     assert len(examples.withheld) == 1
@@ -132,16 +130,3 @@ def test_cleaning_leaves_special_tokens_whole():
     add_cleaning(tokenizer, "paper")
     assert not tokenizer.get_added_tokens_decoder()[tokenizer.token_to_id("<s>")].normalized
     assert tokenizer.encode("The cell's death").tokens == ["[CLS]", "cell", "death"]
-
-
-@pytest.mark.parametrize(
-    ("preset", "change", "message"),
-    [
-        ("huge", "hidden=2", "no preset"),
-        ("cpu", "width=2", "no setting width"),
-        ("cpu", "features=X", "features is wrong"),
-    ],
-)
-def test_wrong_settings_are_named(preset, change, message):
-    with pytest.raises(InputError, match=message):
-        configure(preset, [change])

@@ -8,19 +8,7 @@ from refscout.suggest.tags import prior
 from refscout_training.commands.tags import evaluate_tags, time_tags
 from refscout_training.data.tagging import read_tagging
 from refscout_training.evaluate.tags import ranking_figures
-from refscout_training.evaluate.tags_ranker import fit_prior
-
-
-@pytest.fixture
-def folder(tmp_path, workspace):
-    papers = [paper for paper in workspace.contents().papers if paper.tags]
-    lines = [
-        {"id": p.key, "title": p.title, "abstract": p.abstract, "labels": p.tags}
-        | {"split": "train" if row % 4 else "test"}
-        for row, p in enumerate(papers)
-    ]
-    (tmp_path / "sample.jsonl").write_text("\n".join(map(json.dumps, lines)), encoding="utf-8")
-    return tmp_path
+from refscout_training.evaluate.tags_prior import fit_prior
 
 
 def test_the_figures_of_a_worked_example():
@@ -29,11 +17,12 @@ def test_the_figures_of_a_worked_example():
     assert ranking_figures(scores, truth) == {"P@1": 0.5, "R@5": 1, "R@P80": pytest.approx(2 / 3)}
 
 
-def test_test_papers_show_no_labels_and_validation_comes_from_training(folder):
-    (library,) = read_tagging(folder)
+def test_test_papers_show_no_labels_and_validation_comes_from_training(tagged):
+    (library,) = read_tagging(tagged)
     assert not any(paper.tags for paper in library.papers[len(library.train) :])
     assert set(library.validation().train + library.validation().test) == set(library.train)
-    assert sum(bool(paper.tags) for paper in library.with_tagged(20).papers) == 20
+    papers = library.with_tagged(20).papers
+    assert set(papers[:20]) <= set(library.train) and not any(paper.tags for paper in papers[20:])
 
 
 def test_a_bad_line_is_named(tmp_path):
@@ -42,17 +31,17 @@ def test_a_bad_line_is_named(tmp_path):
         read_tagging(tmp_path)
 
 
-def test_the_evaluation_ends_with_the_product_and_draws_its_plots(folder, capsys):
-    evaluate_tags(folder, plots=folder / "plots", as_json=True)
+def test_the_evaluation_ends_with_the_product_and_draws_its_plots(tagged, tmp_path, capsys):
+    evaluate_tags(tagged, plots=tmp_path / "plots", as_json=True)
     rows = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
     most_used = next(row for row in rows if row["method"] == "Most used labels")
     assert (rows[-1]["library"], rows[-1]["method"]) == ("mean", "refscout")
     assert rows[-1]["P@1"] > most_used["P@1"]
-    assert len(list((folder / "plots").glob("*.png"))) == 2
+    assert len(list((tmp_path / "plots").glob("*.png"))) == 2
 
 
-def test_the_prior_can_be_fitted_again(folder, workspace):
-    weights, context_weights = fit_prior(read_tagging(folder), workspace)
+def test_the_prior_can_be_fitted_again(tagged, workspace):
+    weights, context_weights = fit_prior(read_tagging(tagged), workspace)
     assert (list(weights), list(context_weights)) == (
         list(prior.WEIGHTS),
         list(prior.CONTEXT_WEIGHTS),

@@ -8,12 +8,9 @@ from refscout.errors import InputError
 from refscout.suggest.venues_mixture import Choice, Evidence, chances, fitted
 from refscout_training.evaluate.venues import Tally
 from refscout_training.evaluate.venues_libraries import split_library
+from refscout_training.simcpsr.mixture import Case, fit_mixture
 from support import refscout
 from venue_fixture import TOPICS, article, command, export_venues, train_venues, write_venue_corpus
-
-pytest.importorskip("torch")
-
-from refscout_training.simcpsr.mixture import Case, fit_mixture
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-"""The command groups. Every module here adds its commands to them, and imports torch lazily."""
+"""The command groups. The modules here add their commands to them, and import torch lazily."""
 
 from refscout.console import new_app
 

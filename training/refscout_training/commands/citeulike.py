@@ -10,8 +10,12 @@ from rich.table import Table
 from refscout.console import stderr, stdout
 from refscout.errors import InputError, NotFoundError
 from refscout_training.commands import evaluate
+from refscout_training.commands.options import (
+    Device,
+    TaggedLibraries,
+)
 from refscout_training.commands.rhcnn import RESULT
-from refscout_training.runs.options import Device
+from refscout_training.simcpsr.config import MINILM
 
 if TYPE_CHECKING:
     from refscout_training.evaluate.citeulike_recall import Results
@@ -26,7 +30,7 @@ def evaluate_citeulike(
     folds: Annotated[int, typer.Option(min=1, max=5, help="Average this many of the five.")] = 1,
     encoder: Annotated[
         str, typer.Option(help="The sentence encoder: a name on the hub, or a folder.")
-    ] = "sentence-transformers/all-MiniLM-L6-v2",
+    ] = MINILM,
     device: Device = "auto",
     as_json: Annotated[
         bool, typer.Option("--json", help="A JSON line per method, the best ranker's last.")
@@ -103,7 +107,7 @@ def plot_citeulike(
 
 @evaluate.command("starter-tags")
 def evaluate_starter_tags(
-    folder: Annotated[Path, typer.Argument(help="Tagged libraries, as .jsonl files.")],
+    folder: TaggedLibraries,
     pack: Annotated[Path | None, typer.Option(help="A pack other than the shipped one.")] = None,
 ) -> None:
     """Count the starter tags offered to real libraries, and those that their owners also gave."""

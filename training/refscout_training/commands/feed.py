@@ -13,12 +13,11 @@ from rich.table import Table
 from refscout.console import stdout
 from refscout.errors import InputError
 from refscout_training.commands import evaluate
-
-Folder = Annotated[Path, typer.Argument(help="The tagged libraries, as .jsonl files.")]
-Validation = Annotated[
-    bool, typer.Option("--validation", help="Score data cut from the training part instead.")
-]
-AsJson = Annotated[bool, typer.Option("--json", help="Print a JSON line for each table.")]
+from refscout_training.commands.options import (
+    AsJson,
+    TaggedLibraries,
+    Validation,
+)
 
 CORPUS_PAPERS = 500
 _LEAST_DATED = 100
@@ -26,7 +25,7 @@ _LEAST_DATED = 100
 
 @evaluate.command()
 def related(
-    folder: Folder,
+    folder: TaggedLibraries,
     citeulike: Annotated[
         Path | None, typer.Option(help="Also score the citation neighbours of this set.")
     ] = None,
@@ -35,10 +34,10 @@ def related(
 ) -> None:
     """Score related papers by the labels that they share, and by citations."""
     from refscout_training.data.citeulike import load
-    from refscout_training.data.tagging import read_tagging
+    from refscout_training.data.tagging import read_benchmark
     from refscout_training.evaluate.related import citation_recall, precision_at_ten
 
-    libraries = [each.validation() if validation else each for each in read_tagging(folder)]
+    libraries = read_benchmark(folder, validation)
     _report("Related P@10", {each.name: precision_at_ten(each) for each in libraries}, as_json)
     if citeulike:
         recalls = citation_recall(load(citeulike), fold=int(validation))
@@ -47,7 +46,7 @@ def related(
 
 @evaluate.command()
 def feed(
-    folder: Folder,
+    folder: TaggedLibraries,
     corpus: Annotated[
         Path | None, typer.Option(help="A venue corpus. Adds the trials among unwanted papers.")
     ] = None,
@@ -62,14 +61,14 @@ def feed(
     from refscout.library import read_library
     from refscout.paper import Paper
     from refscout.text import title_key
-    from refscout_training.data.tagging import read_tagging
+    from refscout_training.data.tagging import read_benchmark
     from refscout_training.data.venues import read_articles
     from refscout_training.evaluate import feed as trials
 
     if dates and not corpus:
         raise InputError("--dates is for the whole-library trial, which also needs --corpus.")
     dated = {title_key(p.title): p for path in dates or () for p in read_library(path).papers}
-    libraries = [each.validation() if validation else each for each in read_tagging(folder)]
+    libraries = read_benchmark(folder, validation)
     _report("Feed MAP", {each.name: trials.per_label(each) for each in libraries}, as_json)
     if not corpus:
         return

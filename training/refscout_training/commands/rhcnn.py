@@ -10,8 +10,18 @@ import typer
 from refscout.console import stderr
 from refscout.models.pack import SHIPPED
 from refscout_training.commands import prepare, train
-from refscout_training.rhcnn.settings import Preset, Settings, choose
-from refscout_training.runs.options import Device, Minutes, Out, Precision, RunOptions, Seed
+from refscout_training.commands.options import (
+    Changes,
+    Device,
+    Minutes,
+    Out,
+    Precision,
+    Seed,
+    VenueCorpus,
+)
+from refscout_training.rhcnn.settings import PRESETS, Preset, Settings
+from refscout_training.runs.options import RunOptions
+from refscout_training.runs.presets import with_changes
 
 if TYPE_CHECKING:
     from refscout_training.rhcnn.train import Task
@@ -20,9 +30,6 @@ RESULT = "result.json"
 
 PresetOption = Annotated[
     Preset, typer.Option(help="paper: the published sizes. cpu: the shipped size. tiny: for tests.")
-]
-Changes = Annotated[
-    list[str] | None, typer.Option("--set", help="Change one setting of the preset: NAME=VALUE.")
 ]
 Init = Annotated[
     str | None,
@@ -78,7 +85,7 @@ def pretrain_encoder(
     from refscout_training.rhcnn.pretrain import pretrain
     from refscout_training.runs.run import start_run
 
-    settings = choose(preset, ["epochs=2", "dropout=0.05,0,0", *(changes or [])])
+    settings = with_changes(PRESETS[preset], ["epochs=2", "dropout=0.05,0,0", *(changes or [])])
     abstracts = Corpus.load(corpus)
     with start_run(out, RunOptions(seed, device, precision, minutes)) as run:
         pretrain(run, abstracts, replace(settings, distillation=float(distil)))
@@ -107,14 +114,14 @@ def train_rhcnn(
     """Train RHCNN, or its GRU or Embed baseline, on CiteULike's saves and tags."""
     from refscout_training.rhcnn.tasks import citeulike_task
 
-    settings = choose(preset, changes or [])
+    settings = with_changes(PRESETS[preset], changes or [])
     task = citeulike_task(folders, None if hold_out == "none" else hold_out, fold)
     _train(task, settings, init, corpus, out, RunOptions(seed, device, precision, minutes))
 
 
 @train.command("rhcnn-keywords")
 def train_keywords(
-    corpus: Annotated[Path, typer.Argument(help="A venue corpus.")],
+    corpus: VenueCorpus,
     out: Out,
     preset: PresetOption = "cpu",
     changes: Changes = None,
@@ -128,7 +135,7 @@ def train_keywords(
     from refscout_training.rhcnn.tasks import keyword_task
 
     alone = ["rating_share=0", "item_dropout=1", "sampling=articles"]
-    settings = choose(preset, [*(changes or []), *alone])
+    settings = with_changes(PRESETS[preset], [*(changes or []), *alone])
     options = RunOptions(seed, device, precision, minutes)
     _train(keyword_task(corpus), settings, init, None, out, options)
 

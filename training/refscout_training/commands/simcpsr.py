@@ -8,16 +8,29 @@ import typer
 
 from refscout.console import stderr
 from refscout_training.commands import evaluate, prepare, train
+from refscout_training.commands.options import (
+    AsJson,
+    Changes,
+    Device,
+    Minutes,
+    Out,
+    Precision,
+    Seed,
+    VenueCorpus,
+)
+from refscout_training.commands.report import report
 from refscout_training.data.venues import Corpus, read_corpus, write_corpus
-from refscout_training.evaluate.venues_report import AsJson, report
-from refscout_training.runs.options import Device, Minutes, Out, Precision, RunOptions, Seed
-from refscout_training.simcpsr.config import PRESETS, configure
+from refscout_training.runs.options import RunOptions
+from refscout_training.runs.presets import with_changes
+from refscout_training.simcpsr.config import PRESETS, Preset
 
-Folder = Annotated[Path, typer.Argument(metavar="CORPUS", help="A folder of papers and scopes.")]
 Complete = Annotated[
     bool, typer.Option("--complete", help="Only `complete` venues, and papers with keywords.")
 ]
-PerVenue = Annotated[int | None, typer.Option(min=1, help="Cap each venue's training papers.")]
+PerVenue = Annotated[
+    int | None,
+    typer.Option(min=1, help="Read so many training papers of each venue, before --complete."),
+]
 
 
 def _read(folder: Path, complete: bool, per_venue: int | None) -> Corpus:
@@ -27,7 +40,7 @@ def _read(folder: Path, complete: bool, per_venue: int | None) -> Corpus:
 
 @prepare.command("venues")
 def prepare_venues(
-    folder: Folder,
+    folder: VenueCorpus,
     out: Annotated[Path, typer.Option(help="Where to write the clean corpus.")],
     complete: Complete = False,
     per_venue: PerVenue = None,
@@ -42,12 +55,13 @@ def prepare_venues(
 
 @train.command("simcpsr")
 def train_simcpsr(
-    folder: Folder,
+    folder: VenueCorpus,
     out: Out,
-    preset: Annotated[str, typer.Option(help=f"One of {', '.join(PRESETS)}.")] = "cpu",
-    changes: Annotated[
-        list[str] | None, typer.Option("--set", help="Change a setting of the preset: name=value.")
-    ] = None,
+    preset: Annotated[
+        Preset,
+        typer.Option(help="paper: as published. cpu: as shipped. gpu: fine-tunes the encoder."),
+    ] = "cpu",
+    changes: Changes = None,
     complete: Complete = False,
     per_venue: PerVenue = None,
     seed: Seed = 0,
@@ -56,7 +70,7 @@ def train_simcpsr(
     minutes: Minutes = None,
 ) -> None:
     """Train SimCPSR: papers against scopes, then the venue classifier."""
-    config = configure(preset, changes or ())
+    config = with_changes(PRESETS[preset], changes or ())
     corpus = _read(folder, complete, per_venue)
     from refscout_training.runs.run import start_run
     from refscout_training.simcpsr import train as stages
@@ -67,7 +81,7 @@ def train_simcpsr(
 
 @train.command("venue-words")
 def train_venue_words(
-    folder: Folder,
+    folder: VenueCorpus,
     out: Out,
     terms: Annotated[int, typer.Option(min=1, help="Words and word pairs to read.")] = 130_000,
     weights: Annotated[int, typer.Option(min=1, help="Weights left after pruning.")] = 12_000_000,
@@ -90,7 +104,7 @@ def train_venue_words(
 
 @evaluate.command("simcpsr")
 def evaluate_simcpsr(
-    folder: Folder,
+    folder: VenueCorpus,
     trained: Annotated[Path, typer.Argument(metavar="RUN", help="A finished SimCPSR run.")],
     complete: Complete = False,
     per_venue: PerVenue = None,

@@ -8,15 +8,16 @@ import typer
 from rich.table import Table
 
 from refscout.console import stderr, stdout
-from refscout.errors import InputError
 from refscout_training.commands import evaluate, train
+from refscout_training.commands.options import (
+    TaggedLibraries,
+    Validation,
+)
 
 if TYPE_CHECKING:
     from refscout.service.workspace import Workspace
     from refscout_training.data.tagging import TaggedLibrary
     from refscout_training.evaluate.tags import Outcome
-
-Folder = Annotated[Path, typer.Argument(help="A folder of tagged libraries, as .jsonl files.")]
 
 SIZES = (20, 50, 200)
 SEEDS = 3  # draws of the tagged papers, for each size
@@ -25,11 +26,8 @@ _COLUMNS = ("P@1", "R@5", "R@P80", "precision", "recall", "applied")
 
 @evaluate.command("tags")
 def evaluate_tags(
-    folder: Folder,
-    validation: Annotated[
-        bool,
-        typer.Option("--validation", help="Score a quarter of the training part, not the test."),
-    ] = False,
+    folder: TaggedLibraries,
+    validation: Validation = False,
     plots: Annotated[
         Path | None, typer.Option(help="Also score 20, 50 and 200 tagged papers, and plot here.")
     ] = None,
@@ -39,15 +37,13 @@ def evaluate_tags(
 ) -> None:
     """P@1, R@5 and R@P80 beside the baselines, and the tags that would be applied unasked."""
     from refscout.service.workspace import Workspace
-    from refscout_training.data.tagging import MIN_USES, read_tagging
+    from refscout_training.data.tagging import read_benchmark
     from refscout_training.evaluate.tags import PRODUCT, evaluate_library, mean_figures, pooled
 
     workspace = Workspace()
-    libraries = [each.validation() if validation else each for each in read_tagging(folder)]
+    libraries = read_benchmark(folder, validation)
     outcomes = {}
     for library in libraries:
-        if not {tag for paper in library.test for tag in paper.tags} & set(library.labels):
-            raise InputError(f"No test paper of {library.name} has a label used {MIN_USES} times.")
         stderr.print(f"Scoring {library.name}")
         outcomes[library.name] = evaluate_library(library, library.labels, workspace)
     rows: list[dict[str, Any]] = [
@@ -119,11 +115,11 @@ def time_tags(
 
 
 @train.command("tags")
-def train_tags(folder: Folder) -> None:
+def train_tags(folder: TaggedLibraries) -> None:
     """Print the weights of `refscout.suggest.tags.prior`, fitted on the training parts."""
     from refscout.service.workspace import Workspace
     from refscout_training.data.tagging import read_tagging
-    from refscout_training.evaluate.tags_ranker import fit_prior
+    from refscout_training.evaluate.tags_prior import fit_prior
 
     weights, context_weights = fit_prior(read_tagging(folder), Workspace())
     print(f"WEIGHTS = {json.dumps(weights, indent=4)}")

@@ -10,7 +10,10 @@ import typer
 
 from refscout.errors import LibraryError
 from refscout_training.commands import evaluate
-from refscout_training.evaluate.venues_report import AsJson, report
+from refscout_training.commands.options import (
+    AsJson,
+)
+from refscout_training.commands.report import report
 
 
 @evaluate.command("venue-speed")

@@ -12,19 +12,22 @@ from refscout.errors import InputError
 from refscout.paper import Paper
 from refscout.service.workspace import Workspace
 from refscout_training.commands import evaluate, train
+from refscout_training.commands.options import (
+    AsJson,
+    VenueCorpus,
+)
+from refscout_training.commands.report import report
 from refscout_training.data.venues import read_articles, read_venues
 from refscout_training.evaluate import venues as scoring
 from refscout_training.evaluate.venues_libraries import as_papers, split_library
-from refscout_training.evaluate.venues_report import AsJson, report
 
-Corpus = Annotated[Path, typer.Argument(metavar="CORPUS", help="A folder of papers and scopes.")]
 Libraries = Annotated[list[Path], typer.Argument(help="Library files.")]
 Sample = Annotated[int | None, typer.Option(min=1, help="Use only so many papers of each set.")]
 
 
 @evaluate.command("venues")
 def evaluate_venues(
-    corpus: Corpus,
+    corpus: VenueCorpus,
     sample: Sample = None,
     valid: Annotated[bool, typer.Option("--valid", help="Score the validation split.")] = False,
     as_json: AsJson = False,
@@ -67,12 +70,13 @@ def evaluate_libraries(
 
 
 @train.command("venue-mixture")
-def train_mixture(corpus: Corpus, libraries: Libraries, sample: Sample = 1500) -> None:
+def train_mixture(corpus: VenueCorpus, libraries: Libraries, sample: Sample = 1500) -> None:
     """Fit the finder's weights for the pack in the settings, and print them as JSON.
 
     Uses the corpus's validation split, and of each library the part that is not drafts.
     """
-    from refscout_training.simcpsr.mixture import collect_cases, fit_mixture
+    from refscout_training.simcpsr.mixture import fit_mixture
+    from refscout_training.simcpsr.mixture_cases import collect_cases
 
     valid = _sample(as_papers(read_articles(corpus, "valid")), sample)
     print(json.dumps(fit_mixture(collect_cases(Workspace(), valid, libraries)), indent=2))

@@ -3,10 +3,12 @@
 import codecs
 import random
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from refscout.errors import InputError, describe_invalid
@@ -43,11 +45,11 @@ class TaggedLibrary:
         uses = Counter(tag for paper in self.train for tag in paper.tags)
         return sorted(tag for tag, count in uses.items() if count >= MIN_USES)
 
-    def validation(self, fold: int = 0, folds: int = 4) -> "TaggedLibrary":
-        """A library cut from the training part alone, to choose settings on."""
+    def validation(self) -> "TaggedLibrary":
+        """The training part alone, with a quarter as its test, to choose settings on."""
         shuffled = self._shuffled()
-        train = [paper for place, paper in enumerate(shuffled) if place % folds != fold]
-        return TaggedLibrary(self.name, train, shuffled[fold::folds])
+        train = [paper for place, paper in enumerate(shuffled) if place % 4]
+        return TaggedLibrary(self.name, train, shuffled[::4])
 
     def with_tagged(self, count: int, seed: int = 0) -> "TaggedLibrary":
         """The same library, had its owner tagged only `count` of the training papers."""
@@ -59,12 +61,29 @@ class TaggedLibrary:
         return random.Random(seed).sample(self.train, len(self.train))
 
 
+def label_matrix(papers: Sequence[Paper], labels: Sequence[str]) -> np.ndarray:
+    """[papers, labels]: whether the owner gave that label."""
+    return np.array([[label in paper.tags for label in labels] for paper in papers])
+
+
 def read_tagging(folder: Path) -> list[TaggedLibrary]:
     """The libraries of a folder of .jsonl files, or of one such file."""
     files = [folder] if folder.is_file() else sorted(folder.glob("*.jsonl"))
     if not files:
         raise InputError(f"{folder} has no .jsonl files. Name the folder of tagged libraries.")
     return [_read(file) for file in files]
+
+
+def read_benchmark(folder: Path, validation: bool) -> list[TaggedLibrary]:
+    """Libraries that can be scored: on their test papers, or on `validation` data."""
+    libraries = [each.validation() if validation else each for each in read_tagging(folder)]
+    for library in libraries:
+        if not label_matrix(library.test, library.labels).any():
+            raise InputError(
+                f"No test paper of {library.name} has a label used {MIN_USES} times in training. "
+                "Leave that library out."
+            )
+    return libraries
 
 
 def _read(file: Path) -> TaggedLibrary:

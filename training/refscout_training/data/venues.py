@@ -8,13 +8,10 @@ import csv
 import io
 import json
 import lzma
-import multiprocessing
-import os
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -24,6 +21,7 @@ from charset_normalizer import from_bytes
 from refscout.errors import InputError
 from refscout.markup import plain_text
 from refscout.text import paper_text, title_key
+from refscout_training.parallel import parallel_map
 
 SPLITS = ("train", "valid", "test")
 _SUFFIXES = [kind + packing for kind in (".jsonl", ".csv", ".tsv") for packing in ("", ".xz")]
@@ -109,7 +107,7 @@ def read_articles(folder: Path, split: str, per_venue: int | None = None) -> lis
         )
     if per_venue:
         articles = list(_first_of_each_venue(articles, per_venue))
-    return articles if (folder / "prepared.json").exists() else _clean_all(articles)
+    return articles if (folder / "prepared.json").exists() else parallel_map(clean, articles)
 
 
 def read_venues(folder: Path) -> list[Venue]:
@@ -130,13 +128,6 @@ def clean(article: Article) -> Article:
     abstract = _NOTICE.sub("", _LABEL.sub("", plain_text(article.abstract))).strip()
     keywords = tuple(filter(None, map(plain_text, article.keywords)))
     return replace(article, title=plain_text(article.title), abstract=abstract, keywords=keywords)
-
-
-def _clean_all(articles: Sequence[Article]) -> list[Article]:
-    if len(articles) < 20_000 or (os.cpu_count() or 1) < 4:
-        return [clean(article) for article in articles]
-    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
-        return list(pool.map(clean, articles, chunksize=500))
 
 
 def _first_of_each_venue(articles: Iterable[Article], count: int) -> Iterator[Article]:

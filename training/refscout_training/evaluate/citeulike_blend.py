@@ -6,8 +6,8 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
-from refscout_training.evaluate.citeulike_recall import dense
 from refscout_training.evaluate.citeulike_views import Signals
+from refscout_training.tensors import dense
 
 _SHORTLIST = 400
 _HIDDEN = 64

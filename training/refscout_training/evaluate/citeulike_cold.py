@@ -9,18 +9,16 @@ from scipy import sparse
 from torch import Tensor
 
 from refscout_training.data.citeulike_splits import Indices, Known
-from refscout_training.evaluate.citeulike_recall import dense, sent
-from refscout_training.evaluate.citeulike_views import (
-    Signals,
-    Views,
+from refscout_training.evaluate.citeulike_matrices import (
     damped,
     like_minded,
     neighbours,
-    standard,
     tf_idf,
-    times,
     unit_rows,
+    z_scores,
 )
+from refscout_training.evaluate.citeulike_views import Signals, Views
+from refscout_training.tensors import dense, spmm, to_device
 
 _RIDGE = 1.0
 
@@ -40,30 +38,30 @@ class ColdSignals:
         """Users x candidates. The first signal draws up the shortlist."""
         yield from self._signals(self.known.saves, self.known.tags, query_axis=1)
         interests = tf_idf(self.known.saves @ self.known.tags.T)
-        yield "mentions of the user's tags", times(interests, self.mentions[0])
+        yield "mentions of the user's tags", spmm(interests, self.mentions[0])
 
     def tags(self) -> Signals:
         """Candidates x tags. The first signal draws up the shortlist."""
         signals = self._signals(self.known.tags, self.known.saves, query_axis=0)
         named = self.views.tag_embedding @ self.views.embedding[self.candidates].T
         name, shortlist = next(signals)
-        yield name, (shortlist + standard(named, 0) / 2 + 3 * self.mentions[1]).T
+        yield name, (shortlist + z_scores(named, 0) / 2 + 3 * self.mentions[1]).T
         yield from ((name, scores.T) for name, scores in signals)
         yield "meaning of the name", named.T
         for number, mentions in enumerate(self.mentions):
             yield f"mentions {number}", mentions.T
         alike = like_minded(self.known.tags, self.views.device)
-        yield "mentions of related tags", times(alike, self.mentions[0]).T
+        yield "mentions of related tags", spmm(alike, self.mentions[0]).T
 
     def _signals(
         self, labels: sparse.csr_array, others: sparse.csr_array, query_axis: int
     ) -> Signals:
         views, candidates = self.views, self.candidates
-        ridge = times(labels, self.mix)
+        ridge = spmm(labels, self.mix)
         alike = like_minded(labels, views.device)
-        shared = times(alike, ridge)
+        shared = spmm(alike, ridge)
         by_words = views.to_centroids(labels, views.words, candidates)
-        parts = (standard(scores, query_axis) for scores in (ridge, shared, by_words))
+        parts = (z_scores(scores, query_axis) for scores in (ridge, shared, by_words))
         yield "shortlist", sum(parts, torch.zeros_like(ridge))
         yield "Kernel ridge", ridge
         yield "The same, plus like-minded users' scores", ridge + shared
@@ -72,27 +70,27 @@ class ColdSignals:
         yield "Embedding, mean similarity", profiles @ views.embedding[candidates].T
         yield (
             "Popularity",
-            sent(labels.sum(axis=1)[:, None], views.device).log1p().expand_as(ridge),
+            to_device(labels.sum(axis=1)[:, None], views.device).log1p().expand_as(ridge),
         )
 
         yield "expected labels", ridge.sum(dim=0).expand_as(ridge)
         yield "text length", views.lengths[candidates].expand_as(ridge)
-        yield "damped ridge", times(damped(labels, 0.5), self.mix)
+        yield "damped ridge", spmm(damped(labels, 0.5), self.mix)
         yield "like-minded ridge", shared
-        yield "like-minded words", times(alike, by_words)
-        yield "same subjects' ridge", times(neighbours(profiles @ profiles.T, 100), ridge)
+        yield "like-minded words", spmm(alike, by_words)
+        yield "same subjects' ridge", spmm(neighbours(profiles @ profiles.T, 100), ridge)
         yield "stems", views.to_centroids(labels, views.stems, candidates)
-        yield "closest by text", times(labels, self.closeness**4) ** 0.25
-        yield "nearest articles' votes", times(labels, self._votes())
+        yield "closest by text", spmm(labels, self.closeness**4) ** 0.25
+        yield "nearest articles' votes", spmm(labels, self._votes())
         # Only links among known articles count: the protocol's new article is its text alone.
         known = self.known.articles
         cited = unit_rows(labels @ views.citations[:, known])
-        yield "cited articles' ridge", times(cited, self.mix[known])
+        yield "cited articles' ridge", spmm(cited, self.mix[known])
         # Users by the tags on their articles, and tags by who saved theirs.
-        other_ridge = times(others, self.mix)
+        other_ridge = spmm(others, self.mix)
         overlap = tf_idf(labels @ others.T)
-        yield "through the other labels", times(overlap, other_ridge)
-        yield "through their cosine", times(overlap, standard(other_ridge, 1))
+        yield "through the other labels", spmm(overlap, other_ridge)
+        yield "through their cosine", spmm(overlap, z_scores(other_ridge, 1))
 
     def _votes(self) -> Tensor:
         articles = self.known.articles

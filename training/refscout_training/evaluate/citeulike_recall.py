@@ -1,4 +1,4 @@
-"""Recall@M, as the RHCNN paper defines it, and the arrays that scoring needs."""
+"""Recall@M, as the RHCNN paper defines it."""
 
 import numpy as np
 import torch
@@ -6,27 +6,11 @@ from scipy import sparse
 from torch import Tensor
 
 from refscout_training.data.citeulike_splits import Split
+from refscout_training.tensors import dense
 
 CUTOFFS = tuple(range(10, 101, 10))
 Curve = dict[int, float]  # M -> Recall@M in per cent
 Results = dict[str, dict[str, Curve]]  # method -> task -> curve
-
-
-def sent(array: np.ndarray, device: torch.device) -> Tensor:
-    """An array on the device. A plain copy would wait until the GPU had finished its queue."""
-    tensor = torch.from_numpy(array)
-    return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor
-
-
-def dense(matrix: sparse.sparray, device: torch.device) -> Tensor:
-    if device.type == "cpu":
-        return torch.from_numpy(matrix.toarray()).float()
-    # Filled on the GPU, since copying the zeros there would take longer than the model.
-    entries = matrix.tocoo()
-    rows, columns = (sent(axis, device).long() for axis in entries.coords)
-    result = torch.zeros(matrix.shape, device=device)
-    result[rows, columns] = sent(entries.data, device).float()
-    return result
 
 
 def recall(scores: Tensor, held: sparse.sparray, cutoffs: tuple[int, ...] = CUTOFFS) -> Curve:

@@ -1,4 +1,4 @@
-"""The articles as vectors, and the arithmetic that the best ranker's signals share."""
+"""The articles as vectors, for the best ranker's signals."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -7,14 +7,14 @@ from itertools import pairwise
 import numpy as np
 import torch
 from scipy import sparse
-from sklearn.feature_extraction.text import TfidfTransformer, TfidfVectorizer
-from sklearn.preprocessing import normalize
+from sklearn.feature_extraction.text import TfidfVectorizer
 from torch import Tensor, nn
 
 from refscout.text import terms, words
 from refscout_training.data.citeulike import CiteULike
 from refscout_training.data.citeulike_splits import Indices, everything
-from refscout_training.evaluate.citeulike_recall import dense
+from refscout_training.evaluate.citeulike_matrices import unit_rows
+from refscout_training.tensors import dense, spmm
 
 Signals = Iterator[tuple[str, Tensor]]  # each a score for every query and candidate
 Encode = Callable[[list[str]], Tensor]
@@ -88,7 +88,7 @@ class Views:
 
     def profiles(self, labels: sparse.csr_array) -> Tensor:
         """The direction of each label's articles, away from the mean article."""
-        return nn.functional.normalize(times(labels, self.embedding - self.embedding.mean(dim=0)))
+        return nn.functional.normalize(spmm(labels, self.embedding - self.embedding.mean(dim=0)))
 
 
 def _stems(text: str) -> list[str]:
@@ -101,54 +101,3 @@ def _compounds(text: str) -> list[str]:
     joined = [first + second for first, second in pairwise(found)]
     initials = ["".join(word[:1] for word in found[n : n + 3]) for n in range(len(found) - 2)]
     return found + joined + initials
-
-
-def unit_rows(matrix: sparse.sparray) -> sparse.csr_array:
-    return sparse.csr_array(normalize(matrix))
-
-
-def tf_idf(counts: sparse.sparray) -> sparse.csr_array:
-    return sparse.csr_array(TfidfTransformer().fit_transform(counts), dtype=np.float32)
-
-
-def damped(matrix: sparse.csr_array, power: float) -> sparse.csr_array:
-    """Each column divided by a power of its sum, so that popular articles count for less."""
-    weights = np.maximum(matrix.sum(axis=0), 1) ** -power
-    return sparse.csr_array(matrix * weights.astype(np.float32))
-
-
-def times(matrix: sparse.sparray, other: Tensor) -> Tensor:
-    """A sparse matrix times a dense one, on the dense one's device."""
-    rows = sparse.csr_array(matrix)
-    starts, columns = (
-        torch.as_tensor(a).to(other.device).long() for a in (rows.indptr, rows.indices)
-    )
-    return nn.functional.embedding_bag(
-        columns,
-        other.contiguous(),
-        starts,
-        mode="sum",
-        per_sample_weights=torch.as_tensor(rows.data).to(other),
-        include_last_offset=True,
-    )
-
-
-def neighbours(similarity: Tensor, count: int) -> sparse.csr_array:
-    """Weights that average over each row's nearest other rows."""
-    size = len(similarity)
-    values, columns = similarity.fill_diagonal_(0).topk(min(count, size), dim=1)
-    weights = nn.functional.normalize(values.clamp(min=0) ** 2, p=1)
-    starts = np.arange(size + 1) * columns.shape[1]
-    entries = (weights.ravel().cpu().numpy(), columns.ravel().cpu().numpy(), starts)
-    return sparse.csr_array(entries, shape=(size, size))
-
-
-def like_minded(labels: sparse.csr_array, device: torch.device) -> sparse.csr_array:
-    """Users with the same saves, or tags on the same articles."""
-    rows = unit_rows(damped(labels, 0.25))
-    return neighbours(dense(rows @ rows.T, device), 100)
-
-
-def standard(scores: Tensor, dim: int = 1) -> Tensor:
-    spread, mean = torch.std_mean(scores, dim=dim, keepdim=True, correction=0)
-    return (scores - mean) / (spread + 1e-9)

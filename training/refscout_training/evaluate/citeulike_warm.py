@@ -6,19 +6,16 @@ from scipy import sparse
 from torch import Tensor
 
 from refscout_training.data.citeulike_splits import Indices, Known
-from refscout_training.evaluate.citeulike_recall import dense, sent
-from refscout_training.evaluate.citeulike_views import (
-    BLOCK,
-    Signals,
-    Views,
+from refscout_training.evaluate.citeulike_matrices import (
     damped,
     like_minded,
     neighbours,
-    standard,
     tf_idf,
-    times,
     unit_rows,
+    z_scores,
 )
+from refscout_training.evaluate.citeulike_views import BLOCK, Signals, Views
+from refscout_training.tensors import dense, spmm, to_device
 
 
 def warm_signals(views: Views, known: Known, candidates: Indices) -> Signals:
@@ -33,9 +30,9 @@ def warm_signals(views: Views, known: Known, candidates: Indices) -> Signals:
     hybrid = ease(with_content, users, candidates, 10, device)
     by_words = views.to_centroids(saves, views.words, candidates)
     plain = ease(saves, users, candidates, 100, device)
-    yield "shortlist", (2 * standard(hybrid) + standard(by_words)).masked_fill_(own, -torch.inf)
+    yield "shortlist", (2 * z_scores(hybrid) + z_scores(by_words)).masked_fill_(own, -torch.inf)
     yield "EASE", plain
-    yield "EASE plus text similarity", standard(plain) + 0.7 * standard(by_words)
+    yield "EASE plus text similarity", z_scores(plain) + 0.7 * z_scores(by_words)
     yield "EASE with content", hybrid
     yield "TF-IDF, mean similarity", by_words
     del plain
@@ -46,7 +43,7 @@ def warm_signals(views: Views, known: Known, candidates: Indices) -> Signals:
         "tag count": known.tags.sum(axis=0)[candidates],
     }
     for name, count in counts.items():
-        yield name, sent(count, device).log1p().expand_as(hybrid)
+        yield name, to_device(count, device).log1p().expand_as(hybrid)
     yield "sharp EASE", ease(damped(saves, 0.5), users, candidates, 0.5, device)
     profiles = views.profiles(saves)
     yield "Embedding, mean similarity", profiles @ views.embedding[candidates].T
@@ -64,15 +61,15 @@ def warm_signals(views: Views, known: Known, candidates: Indices) -> Signals:
         for start in range(0, len(candidates), BLOCK):
             pair = known.articles, candidates[start : start + BLOCK]
             close = views.kernel(*pair) if view is None else views.cosines(view, *pair)
-            blocks.append(times(saves, close.square_().square_()))
+            blocks.append(spmm(saves, close.square_().square_()))
         yield f"closest by {name}", torch.cat(blocks, dim=1).masked_fill_(own, 0).sqrt_().sqrt_()
 
     alike = like_minded(saves, device)
-    yield "like-minded saves", times(alike, own.float())
-    yield "like-minded EASE", times(alike, hybrid)
-    yield "like-minded words", times(alike, by_words)
-    yield "like-minded citations", times(alike, cited)
-    yield "same subjects' saves", times(neighbours(profiles @ profiles.T, 100), own.float())
+    yield "like-minded saves", spmm(alike, own.float())
+    yield "like-minded EASE", spmm(alike, hybrid)
+    yield "like-minded words", spmm(alike, by_words)
+    yield "like-minded citations", spmm(alike, cited)
+    yield "same subjects' saves", spmm(neighbours(profiles @ profiles.T, 100), own.float())
 
 
 def ease(
@@ -86,7 +83,7 @@ def ease(
     gram = dense(rows @ rows.T, device)
     gram.diagonal().add_(ridge)
     columns = sparse.csr_array(rows[:, candidates].T)
-    solved = times(columns, torch.cholesky_inverse(torch.linalg.cholesky(gram)))
+    solved = spmm(columns, torch.cholesky_inverse(torch.linalg.cholesky(gram)))
     entries = dense(columns, device)
     self_weights = torch.einsum("ar,ar->a", solved, entries)
     scores = -ridge * solved[:, :users] / (1 - self_weights[:, None])

@@ -18,7 +18,7 @@ from refscout.suggest.interests import recency
 from refscout.suggest.tags.names import name_text
 from refscout.suggest.views import Views
 from refscout.text import title_key
-from refscout_training.data.tagging import TaggedLibrary
+from refscout_training.data.tagging import TaggedLibrary, label_matrix
 from refscout_training.evaluate.encoding import library_snapshot
 from refscout_training.evaluate.related import Figures
 
@@ -67,7 +67,7 @@ def per_label(library: TaggedLibrary, strangers: Sequence[Paper] = ()) -> Figure
     labels = sorted(counted & {tag for paper in papers for tag in paper.tags})
     trial = _Trial(library.train, papers)
     known, new = trial.library.views, trial.new.views
-    members, right = _having(library.train, labels), _having(papers, labels)
+    members, right = label_matrix(library.train, labels), label_matrix(papers, labels)
     names = trial.outside([Paper(title=name_text((label,))) for label in labels])
     feed = LabelFeed(trial.library, subject_labels(library.train).matrix)
 
@@ -142,7 +142,7 @@ def with_votes(library: TaggedLibrary, strangers: Sequence[Paper]) -> Figures:
     heads = load_heads(trial.workspace.models.pack)
     feed = LibraryFeed(trial.library, recency(library.train), heads)
     scores, interests = feed.scores(trial.new)
-    views, wanted = trial.new.views, _having(papers, library.labels)
+    views, wanted = trial.new.views, label_matrix(papers, library.labels)
     figures = defaultdict(list)
     for right in wanted.T[np.argsort(-wanted.sum(axis=0), kind="stable")[:_READERS]]:
         voted = np.zeros(0, dtype=np.intp)
@@ -156,7 +156,3 @@ def with_votes(library: TaggedLibrary, strangers: Sequence[Paper]) -> Figures:
             figures["No votes"].append(average_precision(np.delete(before, voted), rest))
             figures["Ten votes"].append(average_precision(np.delete(after, voted), rest))
     return {name: float(np.mean(values)) for name, values in figures.items()}
-
-
-def _having(papers: Sequence[Paper], labels: Sequence[str]) -> np.ndarray:
-    return np.array([[label in paper.tags for label in labels] for paper in papers])

@@ -7,7 +7,7 @@ import numpy as np
 
 from refscout.service.workspace import Workspace
 from refscout.suggest.tags.vocabulary import folded
-from refscout_training.data.tagging import TaggedLibrary
+from refscout_training.data.tagging import TaggedLibrary, label_matrix
 from refscout_training.evaluate.tags_baselines import baselines
 from refscout_training.evaluate.tags_ranker import Prepared
 
@@ -58,22 +58,20 @@ def ranking_figures(scores: np.ndarray, truth: np.ndarray) -> Figures:
     }
 
 
-def evaluate_library(
-    library: TaggedLibrary, labels: list[str], workspace: Workspace, compare: bool = True
-) -> Outcome:
-    """Rankings are scored on `labels`. With `compare`, the baselines are scored as well."""
+def evaluate_library(library: TaggedLibrary, labels: list[str], workspace: Workspace) -> Outcome:
+    """The product's rankings and the baselines' are scored on `labels`."""
     prepared = Prepared.of(library, workspace)
     tagger, start = prepared.fit(), len(library.train)
     judged = list(tagger.judge(library.papers[start:], prepared.views[start:], PRECISION, None))
     chances, sure = np.array([j.chances for j in judged]), np.array([j.sure for j in judged])
     # By exact name, so a suggestion in another case than the paper's own counts as wrong.
     names = [name for (name,) in tagger.vocabulary.labels]
-    right = _truth(library, names)
+    right = label_matrix(library.test, names)
     columns = [tagger.vocabulary.columns.get(folded((label,)), -1) for label in labels]
     columns = [c if names[c] == label else -1 for c, label in zip(columns, labels, strict=True)]
-    scores = baselines(library, labels, prepared.views) if compare else {}
+    scores = baselines(library, labels, prepared.views)
     scores[PRODUCT] = np.pad(chances, ((0, 0), (0, 1)))[:, columns]
-    truth = _truth(library, labels)
+    truth = label_matrix(library.test, labels)
     held = tagger.calibration
     promised = held.right[held.chances >= tagger.threshold(PRECISION)] if held else np.empty(0)
     return Outcome(
@@ -94,7 +92,3 @@ def mean_figures(outcomes: list[Outcome], method: str) -> Figures:
 
 def pooled(outcomes: list[Outcome]) -> Figures:
     return sum((each.unasked for each in outcomes), Unasked()).figures()
-
-
-def _truth(library: TaggedLibrary, labels: list[str]) -> np.ndarray:
-    return np.array([[label in paper.tags for label in labels] for paper in library.test])

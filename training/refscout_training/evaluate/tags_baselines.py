@@ -5,7 +5,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
 from refscout.suggest.views import Views
-from refscout_training.data.tagging import TaggedLibrary
+from refscout_training.data.tagging import TaggedLibrary, label_matrix
 
 KERNEL_RIDGE = "Kernel ridge"
 RIDGE = 0.5
@@ -16,7 +16,7 @@ def baselines(library: TaggedLibrary, labels: list[str], views: Views) -> dict[s
     """Each method's scores, [test papers, labels]."""
     train = [row for row, paper in enumerate(library.train) if paper.tags]
     test = slice(len(library.train), None)
-    truth = np.array([[label in library.train[row].tags for label in labels] for row in train], "f")
+    truth = label_matrix(library.train, labels)[train].astype(np.float32)
     texts = [f"{paper.title}. {paper.abstract}" for paper in library.papers]
     words = TfidfVectorizer(
         ngram_range=(1, 2), min_df=2, stop_words="english", sublinear_tf=True

@@ -14,7 +14,6 @@ from refscout.paper import Paper
 from refscout.service.venue_index import VenueIndex
 from refscout.service.venue_vectors import VenueModels
 from refscout.service.workspace import Workspace
-from refscout.settings.library import LibrarySettings
 from refscout.suggest.views import Views
 from refscout.text import paper_text, term_ids, title_key
 from refscout_training.data.venues import Article
@@ -39,7 +38,7 @@ def split_library(path: Path, kinds: Sequence[str], seed: int = 0) -> Split:
     """Papers of these kinds with an abstract, one per title. A random quarter are drafts."""
     by_title = {
         title_key(paper.title): replace(paper, keywords=(), tags=())
-        for paper in reversed(read_library(path, LibrarySettings()).papers)
+        for paper in reversed(read_library(path).papers)
         if paper.kind in kinds
         and len(paper.abstract) > _SHORTEST_ABSTRACT
         and is_venue(paper.venue)

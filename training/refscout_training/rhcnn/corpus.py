@@ -1,20 +1,17 @@
 """Abstracts for pre-training, tokenised once, with the teacher's vector for each."""
 
-import multiprocessing
-import os
 from collections import Counter
-from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from refscout.errors import InputError
+from refscout_training.parallel import map_chunks
 from refscout_training.rhcnn.teacher import sentence_vectors
 from refscout_training.rhcnn.tokens import MIN_USES, Texts, count_words, token_rows, vocabulary_of
 from refscout_training.runs.checkpoints import load_tensors, save_tensors
@@ -24,8 +21,6 @@ _MAX_TOKENS = 200
 _TAUGHT_WORDS = 40_000
 # CiteULike's texts are short and few, yet their words must survive a cut vocabulary.
 _ARTICLE_WEIGHT = 5
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -67,25 +62,15 @@ def prepare(
     if not texts:
         raise InputError("The corpus has no training papers. Add some to its train table.")
     counts: Counter[str] = Counter()
-    for part in _in_parts(count_words, abstracts + articles):
+    for part in map_chunks(count_words, abstracts + articles):
         counts.update(part)
     for word, uses in count_words(articles).items():
         if counts[word] >= MIN_USES:
             counts[word] += (_ARTICLE_WEIGHT - 1) * uses
     vocabulary = vocabulary_of(counts)
-    rows = _in_parts(partial(token_rows, vocabulary=vocabulary, limit=_MAX_TOKENS), texts)
+    rows = map_chunks(partial(token_rows, vocabulary=vocabulary, limit=_MAX_TOKENS), texts)
     taught, taught_words = (
         sentence_vectors(some, teacher, device).half() if teacher else torch.zeros(len(some), 0)
         for some in (texts, vocabulary[:_TAUGHT_WORDS])
     )
     return Corpus(vocabulary, torch.from_numpy(np.concatenate(rows)), teacher, taught, taught_words)
-
-
-def _in_parts(work: Callable[[Sequence[str]], Result], texts: list[str]) -> list[Result]:
-    workers = min(os.cpu_count() or 1, len(texts) // 20_000)
-    if workers < 2:
-        return [work(texts)]
-    size = -(-len(texts) // workers)
-    parts = [texts[start : start + size] for start in range(0, len(texts), size)]
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
-        return list(pool.map(work, parts))

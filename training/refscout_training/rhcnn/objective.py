@@ -7,11 +7,11 @@ import torch
 from torch import Tensor, nn
 
 from refscout_training.data.citeulike_splits import Indices, Known
-from refscout_training.evaluate.citeulike_recall import dense, sent
 from refscout_training.rhcnn.model import Recommender
 from refscout_training.rhcnn.settings import Settings
 from refscout_training.rhcnn.teacher import distance
 from refscout_training.rhcnn.tokens import Texts
+from refscout_training.tensors import dense, to_device
 
 _TEXT_PENALTY = 0.05  # relative; without it, g(x) would grow so that user vectors can shrink
 
@@ -80,7 +80,7 @@ class Objective(nn.Module):
     def forward(self, batch: Batch) -> Tensor:
         model, settings = self.model, self.settings
         text = self.texts.encode(model.encoder, batch.articles)
-        rows = sent(batch.articles, self.device)
+        rows = to_device(batch.articles, self.device)
         kept = torch.rand(len(rows), device=self.device) >= settings.item_dropout
         # index_select sums gradients in a fixed order on the CPU, where indexing does not.
         own = model.item_vectors.index_select(0, rows) * kept[:, None]
@@ -98,7 +98,7 @@ class Objective(nn.Module):
             gap = distance(model.teacher_head(text), self.taught[rows])
             if self.replay and batch.replayed is not None:
                 replayed = self.replay.texts.encode(model.encoder, batch.replayed)
-                taught = self.replay.taught[sent(batch.replayed, self.device)]
+                taught = self.replay.taught[to_device(batch.replayed, self.device)]
                 gap = gap / 4 + distance(model.teacher_head(replayed), taught) * 3 / 4
             loss = loss + settings.distillation * gap
         return loss
@@ -130,4 +130,4 @@ class Objective(nn.Module):
         return total / max(len(articles) * self.tags.nnz / len(self.known.articles), 1)
 
     def _tensor(self, values: np.ndarray) -> Tensor:
-        return sent(values, self.device).float()
+        return to_device(values, self.device).float()

@@ -8,7 +8,6 @@ from torch import Tensor, nn
 
 from refscout.errors import InputError
 from refscout_training.data.citeulike_splits import Indices
-from refscout_training.evaluate.citeulike_recall import sent
 from refscout_training.rhcnn.corpus import Corpus
 from refscout_training.rhcnn.encoders import build_encoder
 from refscout_training.rhcnn.model import adam
@@ -17,6 +16,7 @@ from refscout_training.rhcnn.teacher import distance
 from refscout_training.rhcnn.weights import Weights
 from refscout_training.runs.loop import Stage, fit, warm_then_decay
 from refscout_training.runs.run import Run
+from refscout_training.tensors import to_device
 
 _OPENING = 12  # tokens; about a title
 _TEMPERATURE = 0.07
@@ -38,7 +38,9 @@ class Pretraining(nn.Module):
     def forward(self, rows: Indices) -> Tensor:
         if self.teacher_head:
             vectors = self.texts.encode(self.encoder, rows)
-            return distance(self.teacher_head(vectors), self.taught[sent(rows, vectors.device)])
+            return distance(
+                self.teacher_head(vectors), self.taught[to_device(rows, vectors.device)]
+            )
         # Each text's opening must pick the rest of that text out of the batch.
         cut = min(_OPENING, self.texts.lengths[rows].min() // 2)
         tokens = self.texts.padded(rows)

@@ -1,13 +1,9 @@
 """RHCNN's sizes and training settings, and their presets. Importing this does not load torch."""
 
-from dataclasses import asdict, replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt
-from pydantic import ValidationError as Invalid
 from pydantic.dataclasses import dataclass
-
-from refscout.errors import InputError
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Preset = Literal["paper", "cpu", "tiny"]
@@ -76,19 +72,3 @@ PRESETS: dict[str, Settings] = {
         word_size=16, hidden_size=8, filters=16, dimensions=16, batch=32, epochs=3, rate=0.01
     ),
 }
-
-
-def choose(preset: str, changes: list[str]) -> Settings:
-    """A preset, with changes written as NAME=VALUE."""
-    values: dict[str, Any] = {}
-    for change in changes:
-        name, equals, value = (part.strip() for part in change.partition("="))
-        if not equals or name not in asdict(PRESETS[preset]):
-            names = ", ".join(asdict(PRESETS[preset]))
-            raise InputError(f"--set takes NAME=VALUE, not {change!r}. The names are {names}.")
-        values[name] = value.split(",") if name == "dropout" else value
-    try:
-        return replace(PRESETS[preset], **values)
-    except Invalid as error:
-        first = error.errors()[0]
-        raise InputError(f"--set {first['loc'][0]}: {first['msg']}.") from error

@@ -12,8 +12,8 @@ from torch import Tensor
 
 from refscout.text import rhcnn_tokens
 from refscout_training.data.citeulike_splits import Indices
-from refscout_training.evaluate.citeulike_recall import sent
 from refscout_training.rhcnn.encoders import Encoder
+from refscout_training.tensors import to_device
 
 PAD, UNKNOWN = "<PAD>", "<UNK>"
 MIN_USES = 5
@@ -56,14 +56,14 @@ class Texts:
         return [batches[index] for index in random.permutation(len(batches))]
 
     def padded(self, rows: Indices) -> Tensor:
-        return self.tokens[sent(rows, self.tokens.device), : self.lengths[rows].max()]
+        return self.tokens[to_device(rows, self.tokens.device), : self.lengths[rows].max()]
 
     def encode(self, encoder: Encoder, rows: Indices) -> Tensor:
         groups = np.digitize(self.lengths[rows], _LENGTH_GROUPS)
         members = [rows[groups == group] for group in np.unique(groups)]
         vectors = torch.cat([encoder(self.padded(part)) for part in members])
         order = np.argsort(np.argsort(groups, kind="stable"))
-        return vectors.index_select(0, sent(order, vectors.device))
+        return vectors.index_select(0, to_device(order, vectors.device))
 
     @torch.no_grad()
     def encode_all(self, encoder: Encoder, rows: Indices) -> Tensor:

@@ -16,6 +16,8 @@ from refscout.errors import InputError
 from refscout_training.runs import checkpoints
 from refscout_training.runs.run import Run, seed_everything
 
+_CHECKPOINT_SECONDS = 120
+
 
 def constant(_done: float) -> float:
     return 1.0
@@ -104,7 +106,7 @@ class _Fitting:
                 late = bool(stage.seconds and at.seconds >= stage.seconds)
                 if stop and at.step < steps and not late:
                     return False
-                if now - self.saved > run.options.checkpoint_seconds:
+                if now - self.saved > _CHECKPOINT_SECONDS:
                     self._save()
         self._report(losses)
         at.epoch, at.step = stage.epochs if late else at.epoch + 1, 0

@@ -7,8 +7,6 @@ trains a projection of the [CLS] vector, and stage 2 the classifier on that.
 from dataclasses import asdict
 
 import torch
-from torch import Tensor
-from torch.nn.functional import normalize
 
 from refscout_training.data.venues import Corpus
 from refscout_training.runs.checkpoints import save_tensors, with_prefix
@@ -20,6 +18,7 @@ from refscout_training.simcpsr.heads import (
     fit_head,
     fit_projection,
     pooled,
+    projected,
     scope_texts,
 )
 
@@ -29,7 +28,7 @@ CLASSIFIER = "classifier.safetensors"
 CATALOGUE = "catalogue.safetensors"
 
 
-def describe_catalogue(run: Run, encoder: Encoder, corpus: Corpus, examples: Examples) -> None:
+def write_catalogue(run: Run, encoder: Encoder, corpus: Corpus, examples: Examples) -> None:
     """The head is fitted to the final vectors, and to the withheld venues too."""
     config, labels, count = examples.config, examples.true_labels, len(examples.venues)
     views = ("TAK", "TA") if config.vary_text else (config.features,) * 2
@@ -40,7 +39,9 @@ def describe_catalogue(run: Run, encoder: Encoder, corpus: Corpus, examples: Exa
         scopes = encoder.encode(scope_texts(venues), config.cached_tokens)
         valid = encoder.encode([article.text(config.features) for article in corpus.valid])
     projection = fit_projection(papers.venue, scopes.venue, examples, run.options.seed)
-    papers, scopes, valid = (_projected(v, projection) for v in (papers, scopes, valid))
+    papers, scopes, valid = (
+        Vectors(v.embedding, projected(v.venue, projection)) for v in (papers, scopes, valid)
+    )
 
     means = Vectors(*(pooled(vectors, torch.from_numpy(labels), count) for vectors in papers))
     scoped = torch.tensor([[bool(venue.scope)] for venue in examples.venues], device=run.device)
@@ -55,7 +56,3 @@ def describe_catalogue(run: Run, encoder: Encoder, corpus: Corpus, examples: Exa
     about = {"venues": [asdict(v) for v in venues], "withheld": examples.withheld}
     halves = {name: tensor.half() for name, tensor in tensors.items()}
     save_tensors(run.folder / CATALOGUE, halves, about | {"trained": count, "quality": quality})
-
-
-def _projected(vectors: Vectors, projection: Tensor) -> Vectors:
-    return Vectors(vectors.embedding, normalize(vectors.venue @ projection.T, dim=1))

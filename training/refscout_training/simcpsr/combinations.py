@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import torch
 from torch import Tensor
-from torch.nn.functional import normalize
 
 from refscout.errors import InputError
 from refscout_training.data.venues import Corpus
@@ -18,6 +17,7 @@ from refscout_training.simcpsr.heads import (
     accuracies,
     fit_head,
     fit_projection,
+    projected,
     scope_texts,
     scope_vectors,
 )
@@ -54,7 +54,7 @@ def score_combinations(run: Run, corpus: Corpus) -> Iterator[dict[str, str | flo
                 for split, limit in ((corpus.train, config.cached_tokens), (corpus.test, None))
             )
         projection = fit_projection(train, described, examples, run.options.seed)
-        vectors = [normalize(side @ projection.T, dim=1) for side in (train, test, scopes)]
+        vectors = [projected(side, projection) for side in (train, test, scopes)]
         for features in (parts, parts + "S"):
             yield {"features": features, "head": "cached", **score(features, *vectors)}
         if parts == "TAK" and config.projection_epochs:

@@ -1,16 +1,14 @@
 """SimCPSR's settings and presets. Importing this does not load torch."""
 
-from collections.abc import Iterable
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
-
-from refscout.errors import InputError
+from pydantic import BaseModel, ConfigDict, Field
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 UNTRAINED = "untrained"  # a very small encoder that needs no download
 
 Cleaning = Literal["none", "stop-words", "paper"]
+Preset = Literal["paper", "cpu", "gpu", "tiny"]
 
 
 class Config(BaseModel):
@@ -27,14 +25,12 @@ class Config(BaseModel):
     stage1_epochs: int = Field(default=10, ge=0)
     stage1_batch: int = Field(default=32, ge=2)
     stage1_rate: float = Field(default=5e-6, gt=0)
-    stage1_seconds: float | None = None  # compress the stage's schedule into this time
 
     hidden: int = Field(default=512, ge=1)
     dropout: float = Field(default=0.1, ge=0, lt=1)
     stage2_epochs: int = Field(default=7, ge=0)
     stage2_batch: int = Field(default=16, ge=2)
     stage2_rate: float = Field(default=5e-5, gt=0)
-    stage2_seconds: float | None = None
     head_rate: float = Field(default=5e-5, gt=0)  # of the new layers in stage 2
 
     # After the stages, the encoder's vectors are cached, and these are trained on them.
@@ -106,21 +102,3 @@ PRESETS = {
         }
     ),
 }
-
-
-def configure(preset: str, changes: Iterable[str] = ()) -> Config:
-    """A preset with changes of the form `name=value`."""
-    if preset not in PRESETS:
-        raise InputError(f"There is no preset {preset}. Choose from {', '.join(PRESETS)}.")
-    values = PRESETS[preset].model_dump()
-    for change in changes:
-        name, _, value = change.partition("=")
-        name = name.strip().replace("-", "_")
-        if name not in values:
-            raise InputError(f"There is no setting {name}. Choose from {', '.join(values)}.")
-        values[name] = tuple(filter(None, value.split(","))) if name == "teachers" else value
-    try:
-        return Config.model_validate(values)
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise InputError(f"The setting {first['loc'][0]} is wrong: {first['msg']}.") from error

@@ -38,6 +38,10 @@ def pooled(vectors: Tensor, labels: Tensor, count: int) -> Tensor:
     return normalize(sums.index_add_(0, labels.to(vectors.device), vectors), dim=1)
 
 
+def projected(vectors: Tensor, projection: Tensor) -> Tensor:
+    return normalize(vectors @ projection.T, dim=1)
+
+
 def scope_texts(venues: Sequence[Venue]) -> list[str]:
     return [paper_text(venue.name, venue.scope) for venue in venues]
 
@@ -73,7 +77,7 @@ def fit_projection(papers: Tensor, scopes: Tensor, examples: Examples, seed: int
         # Half of the time a paper stands in for the scope, which for many venues is only a name.
         stand_ins = papers[[int(rng.choice(examples.papers_of[venue])) for venue in venues]]
         targets = scopes[venues] if step % 2 else stand_ins
-        left, right = (normalize(v @ (identity + change).T, dim=1) for v in (papers[rows], targets))
+        left, right = (projected(side, identity + change) for side in (papers[rows], targets))
         optimizer.param_groups[0]["lr"] = 1e-3 * warm_then_decay(step / len(batches))
         loss = contrastive_loss(left, right, torch.tensor(own).to(left.device), config.temperature)
         loss.backward()

@@ -11,7 +11,7 @@ from refscout_training.data.venues import Article, Corpus
 from refscout_training.runs.checkpoints import save_tensors
 from refscout_training.runs.loop import Stage, fit, warm_then_decay
 from refscout_training.runs.run import Run, seed_everything
-from refscout_training.simcpsr.catalogue import CLASSIFIER, ENCODER, describe_catalogue
+from refscout_training.simcpsr.catalogue import CLASSIFIER, ENCODER, write_catalogue
 from refscout_training.simcpsr.config import UNTRAINED, Config
 from refscout_training.simcpsr.encoder import Encoder
 from refscout_training.simcpsr.examples import Batch, Examples
@@ -106,7 +106,7 @@ def train_simcpsr(run: Run, corpus: Corpus, config: Config) -> bool:
         if corpus.test and config.stage2_epochs:
             with torch.no_grad(), run.autocast():
                 run.log(split="test", **_score(objective.eval(), corpus.test))
-        describe_catalogue(run, encoder, corpus, examples)
+        write_catalogue(run, encoder, corpus, examples)
     return True
 
 
@@ -129,8 +129,8 @@ def _starting_encoder(corpus: Corpus, config: Config) -> Encoder:
 def _stage(run: Run, objective: Objective, valid: list[Article]) -> Stage:
     config, examples = objective.config, objective.examples
     name = "stage1" if objective.classifier is None else "stage2"
-    epochs, size, rate, seconds = (
-        getattr(config, f"{name}_{setting}") for setting in ("epochs", "batch", "rate", "seconds")
+    epochs, size, rate = (
+        getattr(config, f"{name}_{setting}") for setting in ("epochs", "batch", "rate")
     )
     objective.to(run.device)
     groups = [{"params": list(objective.encoder.parameters()), "lr": rate}]
@@ -148,7 +148,6 @@ def _stage(run: Run, objective: Objective, valid: list[Article]) -> Stage:
         settings | {"papers": len(examples.articles), "venues": len(examples.venues)},
         warm_then_decay,
         validate=(lambda: _score(objective, valid)) if valid else None,
-        seconds=seconds,
     )
 
 

@@ -1,9 +1,6 @@
 """A softmax over TF-IDF terms, pruned to fit the pack. It sees rare words that SimCPSR blurs."""
 
-import multiprocessing
-import os
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -11,11 +8,11 @@ import torch
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from torch import Tensor, nn
-from torch.nn.functional import embedding_bag
 
 from refscout.suggest.venues_words import Vocabulary
 from refscout.text import TERM_BITS, term_ids
 from refscout_training.data.venues import Corpus
+from refscout_training.parallel import parallel_map
 from refscout_training.runs.checkpoints import save_tensors
 from refscout_training.runs.loop import Stage, fit, warm_then_decay
 from refscout_training.runs.run import Run
@@ -23,31 +20,24 @@ from refscout_training.simcpsr.config import Config
 from refscout_training.simcpsr.examples import Examples
 from refscout_training.simcpsr.heads import accuracies
 from refscout_training.simcpsr.model import mean_cross_entropy
+from refscout_training.tensors import spmm
 
 WORDS = "words.safetensors"
 
 _DROPOUT = 0.3
 
 
-def _multiply(sparse: csr_array, dense: Tensor) -> Tensor:
-    columns, starts, values = (
-        torch.from_numpy(array).to(dense.device)
-        for array in (sparse.indices, sparse.indptr[:-1], sparse.data)
-    )
-    return embedding_bag(columns, dense.detach(), starts, mode="sum", per_sample_weights=values)
-
-
 class _SparseProduct(torch.autograd.Function):
-    """embedding_bag both ways, since on a CPU its own gradient is several times slower."""
+    """`spmm` both ways, since on a CPU embedding_bag's own gradient is several times slower."""
 
     @staticmethod
     def forward(context: Any, sparse: csr_array, dense: Tensor) -> Tensor:
         context.sparse = sparse
-        return _multiply(sparse, dense)
+        return spmm(sparse, dense.detach())
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[None, Tensor]:  # type: ignore[override]
-        return None, _multiply(context.sparse.T.tocsr(), gradient.contiguous())
+        return None, spmm(context.sparse.T, gradient)
 
 
 class WordSoftmax(nn.Module):
@@ -74,7 +64,8 @@ def train_words(
 ) -> bool:
     examples = Examples(corpus, Config())
     # Drafts often lack keywords, so half of the papers are read without theirs.
-    found = all_term_ids([a.text("TA" if i % 2 else "TAK") for i, a in enumerate(corpus.train)])
+    texts = [a.text("TA" if i % 2 else "TAK") for i, a in enumerate(corpus.train)]
+    found = parallel_map(term_ids, texts)
     vocabulary = choose_vocabulary(found, terms)
     model = WordSoftmax(vocabulary.weigh(found), examples.true_labels).to(run.device)
     valid = vocabulary.weigh([term_ids(article.text()) for article in corpus.valid])
@@ -118,13 +109,6 @@ def pruned(vocabulary: Vocabulary, weight: Tensor, count: int) -> dict[str, Tens
         "venues": venues.to(torch.uint16),
         "weights": weight[terms, venues].half(),
     }
-
-
-def all_term_ids(texts: Sequence[str]) -> list[NDArray[np.uint32]]:
-    if len(texts) < 50_000 or (os.cpu_count() or 1) < 4:
-        return [term_ids(text) for text in texts]
-    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
-        return list(pool.map(term_ids, texts, chunksize=1000))
 
 
 def choose_vocabulary(texts: Sequence[NDArray[np.uint32]], size: int) -> Vocabulary:

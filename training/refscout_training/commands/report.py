@@ -1,15 +1,12 @@
-"""Rows of venue figures, as a table or as JSON Lines."""
+"""Rows of figures, as a table or as JSON Lines."""
 
 import json
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any
+from typing import Any
 
-import typer
 from rich.table import Table
 
 from refscout.console import stdout
-
-AsJson = Annotated[bool, typer.Option("--json", help="Write JSON Lines, not a table.")]
 
 
 def report(rows: Iterable[Mapping[str, Any]], as_json: bool) -> None:

@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 
 from refscout.console import new_app, stderr
+from refscout.errors import InputError
 from refscout.models import pack as packs
 from refscout_export.pack import add_shipped_parts
-from refscout_export.rhcnn_command import rhcnn
+from refscout_export.parity import parity_texts
 
 app = new_app("Write trained models into a model pack, one part at a time.")
-app.command("rhcnn")(rhcnn)
 
 Folder = Annotated[Path, typer.Option(help="The pack's folder. Its other parts stay.")]
 TrainingData = Annotated[str, typer.Option(help="What the model learned from, for the manifest.")]
@@ -29,7 +29,7 @@ def encoder(
     training_data: TrainingData = "",
 ) -> None:
     """Write the transformer, after checking it against PyTorch."""
-    from refscout_export.encoder import export_encoder, parity_texts
+    from refscout_export.encoder import export_encoder
 
     _describe(out, export_encoder(source, out, parity_texts(texts), training_data))
 
@@ -43,10 +43,27 @@ def venues(
     """Write the venue model, and the same run's encoder if the pack has none."""
     from refscout_export.venues import export_venues
 
-    if not (out / packs.MANIFEST).exists() or "encoder" not in packs.Pack.open(out).manifest.parts:
-        encoder(str(run), out)
-    _describe(out, export_venues(run, out, training_data))
+    _describe(out, export_venues(run, out, parity_texts(), training_data))
     add_shipped_parts(out)
+
+
+@app.command()
+def rhcnn(
+    run: Annotated[Path, typer.Argument(help="The folder of a finished `train rhcnn` run.")],
+    out: Folder,
+) -> None:
+    """Write RHCNN, after checking it against PyTorch."""
+    from refscout_export.rhcnn import export_rhcnn
+    from refscout_training.rhcnn.weights import Weights
+
+    weights = Weights.load(run)
+    is_new = not (out / packs.MANIFEST).exists()
+    if is_new and out.exists() and any(out.iterdir()):
+        raise InputError(f"{out} holds other files and no pack. Name a new folder with --out.")
+    _describe(out, export_rhcnn(weights, out, parity_texts()))
+    if is_new:
+        add_shipped_parts(out)
+    stderr.print(f'To use it: refscout settings models.pack "{out.resolve()}"')
 
 
 @app.command()

@@ -13,12 +13,9 @@ import torch
 import transformers
 from tokenizers import Tokenizer
 
-import refscout
 from refscout.errors import ModelError
-from refscout.library import read_library
+from refscout.models.encoders import Transformer
 from refscout.models.pack import Pack, Part
-from refscout.settings.library import LibrarySettings
-from refscout.text import paper_text
 from refscout_export.pack import write_part
 from refscout_export.quantize import SCALE, write_graphs
 from refscout_training.simcpsr.catalogue import CLASSIFIER, ENCODER
@@ -38,14 +35,6 @@ class _Outputs(torch.nn.Module):
 
     def forward(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> tuple:
         return tuple(self.encoder(input_ids, attention_mask))[: self.count]
-
-
-def parity_texts(library: Path | None) -> list[str]:
-    """Titles, whole papers, and one text past any encoder's length."""
-    path = library or Path(refscout.__file__).with_name("sample.bib")
-    papers = read_library(path, LibrarySettings()).papers[:20]
-    whole = [paper_text(paper.title, paper.abstract) for paper in papers]
-    return [*whole, *(paper.title for paper in papers[:10]), " ".join(whole)]
 
 
 def export_encoder(source: str, pack: Path, texts: list[str], training_data: str) -> Part:
@@ -70,6 +59,16 @@ def export_encoder(source: str, pack: Path, texts: list[str], training_data: str
             quality[f"{provider}_least_cosine"] = float(cosines.min())
         config = {"graphs": GRAPHS, "tokenizer": _TOKENIZER, "max_tokens": encoder.max_tokens}
         return write_part(pack, "encoder", files, config, training_data, quality)
+
+
+def has_encoder_of(pack: Pack, run: Path, texts: list[str]) -> bool:
+    """Whether the pack's encoder gives the vectors that this run's venue model learned from."""
+    expected = Encoder.load(run / ENCODER).encode(texts)
+    for view, served in Transformer(pack, try_cuda=False).encode(texts).items():
+        wanted = getattr(expected, view).numpy()
+        if served.shape != wanted.shape or (served * wanted).sum(axis=1).min() < _LEAST_COSINE:
+            return False
+    return True
 
 
 def unpack_encoder(pack: Pack, out: Path) -> None:

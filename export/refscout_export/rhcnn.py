@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from refscout.errors import InputError, ModelError
 from refscout.models.pack import Part
 from refscout_export.pack import write_part
-from refscout_export.rhcnn_graph import build_graph, quantise
+from refscout_export.quantize import to_int8
+from refscout_export.rhcnn_graph import build_graph
 from refscout_training.rhcnn.settings import SHAPE
 from refscout_training.rhcnn.starter_tags import starter_names
 from refscout_training.rhcnn.tokens import token_rows
@@ -26,7 +27,7 @@ _CHECKED_LENGTHS = (1, 2, 7, 30, 100, None)
 _EVEN_SHARE = 0.05  # keeps the axes invertible, and folding in well posed
 
 
-def export(weights: Weights, pack: Path, texts: Sequence[str]) -> Part:
+def export_rhcnn(weights: Weights, pack: Path, texts: Sequence[str]) -> Part:
     """Write the part, once the graph agrees with PyTorch on these texts."""
     if weights.settings.encoder != "rhcnn":
         raise InputError(
@@ -80,7 +81,7 @@ def _heads(
     """The heads, restated for the graph's output."""
     offered = starter_names(tag_names, arrays["tags.bias"] + arrays["tags.weight"] @ centre)
     tags, biases = arrays["tags.weight"][list(offered)], arrays["tags.bias"][list(offered)]
-    levels, steps = quantise(np.linalg.solve(axes, tags.T).T)
+    levels, steps = to_int8(np.linalg.solve(axes, tags.T).T, axis=1)
     spread = axes.T @ arrays["readers.text_spread"] @ axes
     spread += _EVEN_SHARE * np.trace(spread) / len(spread) * np.eye(len(spread))
     return {

@@ -12,16 +12,11 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
+from refscout_export.quantize import to_int8
 from refscout_training.rhcnn.weights import Weights
 
 _OPSET, _IR_VERSION = 17, 8
 _FAR_BELOW = -1e9  # added at padding, so that the maximum never picks it
-
-
-def quantise(table: NDArray[Any]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
-    """Eight-bit levels and a step for each row: the table is about `levels * steps`."""
-    steps = np.maximum(np.abs(table).max(axis=1, keepdims=True), 1e-12) / 127
-    return np.round(table / steps).astype(np.int8), steps.astype(np.float32)
 
 
 class _Graph:
@@ -59,7 +54,7 @@ class _Graph:
         return self.op("Add", product, self.weight(f"{name}.bias"))
 
     def words(self) -> str:
-        levels, steps = quantise(self.weights.tensors["encoder.embedding.weight"].numpy())
+        levels, steps = to_int8(self.weights.tensors["encoder.embedding.weight"].numpy(), axis=1)
         rows = self.op("Gather", self.constant(levels, "word_levels"), "tokens")
         scales = self.op("Gather", self.constant(steps, "word_steps"), "tokens")
         return self.op("Mul", self.floats(rows), scales)

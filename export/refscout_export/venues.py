@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from refscout.errors import InputError
-from refscout.models.pack import Pack, Part
+from refscout.models.pack import MANIFEST, Pack, Part
 from refscout.models.venue_model import ARRAYS, NAMES, SCALE
 from refscout.text import paper_text, term_ids
+from refscout_export.encoder import export_encoder, has_encoder_of
 from refscout_export.pack import write_part
 from refscout_export.quantize import to_int8
 from refscout_training.runs.checkpoints import load_tensors
@@ -23,8 +24,8 @@ _SCOPE_VOCABULARY = 60_000
 _TERMS_OF_A_SCOPE = 64
 
 
-def export_venues(run: Path, pack: Path, training_data: str) -> Part:
-    encoder = Pack.open(pack).part("encoder")
+def export_venues(run: Path, pack: Path, texts: list[str], training_data: str) -> Part:
+    """Write the part for the pack's encoder, which has to agree with the run's on `texts`."""
     tensors, about = load_tensors(run / CATALOGUE)
     if not (run / WORDS).exists():
         raise InputError(f"{run} has no word model. Run `refscout-train train venue-words` first.")
@@ -34,6 +35,7 @@ def export_venues(run: Path, pack: Path, training_data: str) -> Part:
         raise InputError(f"A pack holds at most {_MOST_VENUES:,} venues. Train on fewer.")
     if words_about["venues"] != [venue["name"] for venue in venues[: about["trained"]]]:
         raise InputError(f"The two models in {run} know other venues. Train both on one corpus.")
+    encoder = _encoder_for(run, pack, texts)
 
     arrays = _packed("words", {name: tensor.numpy() for name, tensor in words.items()})
     arrays |= _packed("scope_words", _scope_words(venues))
@@ -55,6 +57,19 @@ def export_venues(run: Path, pack: Path, training_data: str) -> Part:
         config = {"encoder": encoder.id, "withheld": about["withheld"]}
         quality = {f"simcpsr_valid_{name}": value for name, value in about["quality"].items()}
         return write_part(pack, "venues", files, config, training_data, quality)
+
+
+def _encoder_for(run: Path, pack: Path, texts: list[str]) -> Part:
+    """The pack's encoder, or the run's own, newly written, where the pack has none."""
+    opened = Pack.open(pack) if (pack / MANIFEST).exists() else None
+    if not opened or "encoder" not in opened.manifest.parts:
+        return export_encoder(str(run), pack, texts, "")
+    if not has_encoder_of(opened, run, texts):
+        raise InputError(
+            f"The encoder in {pack} is not the one that {run} was trained with. "
+            f'Run `refscout-export encoder "{run}" --out "{pack}"` first.'
+        )
+    return opened.part("encoder")
 
 
 def _scope_words(venues: list[dict[str, Any]]) -> dict[str, np.ndarray]:

@@ -56,6 +56,24 @@ def test_another_encoder_has_no_venue_vector_and_is_refused_for_venues(run, pack
     assert Transformer(Pack.open(other)).encode(["Ice"])["venue"].shape == (1, 0)
     with pytest.raises(ModelError, match="made for another encoder"):
         load_venue_model(Pack.open(other))
+    with pytest.raises(InputError, match="not the one that"):
+        export_venues(run, other)
+
+
+def test_a_venue_model_is_written_only_beside_its_own_encoder(run, pack, tmp_path):
+    other = train_venues(run.parent / "corpus", tmp_path / "run", "--seed", 1)
+    copy = shutil.copytree(pack, tmp_path / "pack")
+    with pytest.raises(InputError, match="refscout-export encoder"):
+        export_venues(other, copy)
+    assert Pack.open(export_venues(run, copy)).manifest == Pack.open(pack).manifest
+
+
+def test_a_table_of_papers_alone_makes_a_pack(tmp_path):
+    rows = (f"{words} {n},{venue}\n" for venue, words in TOPICS.items() for n in range(10))
+    (tmp_path / "train.csv").write_text("title,venue\n" + "".join(rows))
+    pack = export_venues(train_venues(tmp_path, tmp_path / "run"), tmp_path / "pack")
+    model = load_venue_model(Pack.open(pack))
+    assert model.venues[model.words.scores(term_ids("honey")).argmax()].name == "Bee Science"
 
 
 def test_both_venue_models_survive_the_pack(pack):
@@ -78,7 +96,8 @@ def test_what_cannot_be_exported_is_explained(run, pack, tmp_path):
         command("export", "encoder", tmp_path, "--out", tmp_path / "pack")
     shutil.copy(run / "catalogue.safetensors", tmp_path)
     with pytest.raises(InputError, match="no word model"):
-        command("export", "venues", tmp_path, "--out", pack)
+        command("export", "venues", tmp_path, "--out", tmp_path / "pack")
+    assert not (tmp_path / "pack").exists()
 
 
 def test_a_part_is_replaced_without_touching_the_others(tmp_path):

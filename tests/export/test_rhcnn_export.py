@@ -2,17 +2,17 @@ import json
 from dataclasses import replace
 
 import numpy as np
-import onnxruntime
 import pytest
 import torch
 
 from citeulike_fixture import SUBJECTS, train_command, write_citeulike
 from refscout.errors import InputError, ModelError
+from refscout.models.encoders import Rhcnn
 from refscout.models.pack import SHIPPED, Pack
 from refscout.models.rhcnn_heads import load_heads
 from refscout.suggest.fold_in import fold_in, starter_tags
 from refscout_export import rhcnn as exporting
-from refscout_export.rhcnn_command import rhcnn as export_command
+from refscout_export.cli import rhcnn as export_command
 from refscout_training.rhcnn.starter_tags import starter_names
 from refscout_training.rhcnn.tokens import token_rows
 from refscout_training.rhcnn.weights import Weights
@@ -33,12 +33,7 @@ def folder(tmp_path_factory):
 
 
 def vectors_of(pack, texts):
-    config = pack.part("rhcnn").config
-    vocabulary = (pack.folder / config["vocabulary"]).read_text(encoding="utf-8").splitlines()
-    tokens = token_rows(texts, vocabulary, config["max_tokens"]).astype(np.int64)
-    graph = pack.folder / config["graphs"]["cuda"]
-    session = onnxruntime.InferenceSession(graph, providers=["CPUExecutionProvider"])
-    return session.run(None, {"tokens": tokens, "lengths": np.count_nonzero(tokens, axis=1)})[0]
+    return Rhcnn(pack).encode(texts)["rhcnn"]
 
 
 def test_one_command_makes_a_whole_pack(folder):
@@ -107,7 +102,7 @@ def test_what_cannot_be_exported_is_explained(folder, tmp_path):
     weights = Weights.load(folder / "run")
     baseline = replace(weights, settings=replace(weights.settings, encoder="gru"))
     with pytest.raises(InputError, match="gru baseline"):
-        exporting.export(baseline, tmp_path, TEXTS)
+        exporting.export_rhcnn(baseline, tmp_path, TEXTS)
     with pytest.raises(InputError, match="finished"):
         export_command(folder / "data", tmp_path)
     with pytest.raises(InputError, match="holds other files"):

@@ -122,6 +122,15 @@ def test_an_interrupted_run_ends_with_the_same_weights(data, tmp_path):
         train("rhcnn", data, tmp_path / "cut", *options, "--fold", 1, **changes)
 
 
+def test_a_run_does_not_go_on_with_other_words_in_its_rows(tmp_path):
+    data = write_citeulike(tmp_path / "data")
+    train("rhcnn", data, tmp_path / "run", "--minutes", 0)
+    table = data / "raw-data.csv"
+    table.write_bytes(table.read_bytes().replace(b"cortex", b"cerebrum"))
+    with pytest.raises(InputError, match=r"other settings \(vocabulary\)"):
+        train("rhcnn", data, tmp_path / "run")
+
+
 def test_a_pickle_in_place_of_a_checkpoint_is_never_run(data, tmp_path):
     class Trap:
         def __reduce__(self):

@@ -6,10 +6,10 @@ import pytest
 import torch
 from tokenizers import AddedToken
 
+from refscout.errors import InputError
 from refscout.suggest.venues_model import Head
 from refscout_training.data.venues import read_corpus
 from refscout_training.runs.checkpoints import load_tensors
-from refscout_training.runs.presets import with_changes
 from refscout_training.simcpsr.config import PRESETS
 from refscout_training.simcpsr.encoder import Encoder
 from refscout_training.simcpsr.examples import Examples
@@ -47,6 +47,17 @@ def test_an_interrupted_run_ends_with_the_same_model(corpus, run, tmp_path):
         command("train", "train", "simcpsr", corpus, "--preset", "tiny", "--out", tmp_path, *limit)
     whole, resumed = (load_tensors(r / "catalogue.safetensors")[0] for r in (run, tmp_path))
     assert all(torch.equal(whole[name], resumed[name]) for name in whole)
+
+
+@pytest.mark.parametrize("model", [["simcpsr", "--preset=tiny"], ["venue-words"]])
+def test_a_run_does_not_go_on_from_an_edited_corpus(tmp_path, model):
+    corpus = write_venue_corpus(tmp_path / "corpus")
+    arguments = ["train", "train", *model, corpus, "--out", tmp_path / "run", "--minutes", 0]
+    command(*arguments)
+    table = corpus / "train.jsonl"
+    table.write_text(table.read_text().replace("honey", "wax"))
+    with pytest.raises(InputError, match=r"other settings \(corpus\)"):
+        command(*arguments)
 
 
 def test_the_general_vector_follows_its_teacher(corpus, run, tmp_path):
@@ -96,8 +107,8 @@ def test_papers_stand_in_for_a_missing_scope(corpus):
     assert "tax" in text.lower() and "bee" not in text.lower()
 
 
-def test_withheld_venues_give_the_encoder_no_label(corpus):
-    examples = Examples(read_corpus(corpus), with_changes(PRESETS["tiny"], ["withheld=1"]))
+def test_withheld_venues_give_the_encoder_no_label_and_are_a_quarter_at_most(corpus):
+    examples = Examples(read_corpus(corpus), PRESETS["cpu"])
     pairs = zip(examples.articles, examples.labels, strict=True)
     assert {a.venue for a, label in pairs if label == UNLABELLED} == set(examples.withheld)
     assert len(examples.withheld) == 1

@@ -24,7 +24,7 @@ def own_table(delimiter):
 )
 def test_a_users_own_table_reads_as_spreadsheets_save_it(tmp_path, name, delimiter, encoding):
     (tmp_path / name).write_bytes(own_table(delimiter).encode(encoding))
-    (tmp_path / "venues.csv").write_text("Journal,Aims\nRevue 0,All about ice\nNew one,Lava\n")
+    (tmp_path / "venues.csv").write_text("Journal,Aims\nRevue 0,All about ice\n,\nNew one,Lava\n")
     corpus = read_corpus(tmp_path)
     everything = corpus.train + corpus.valid + corpus.test
     assert len(everything) == 60 and corpus.valid and corpus.test
@@ -38,6 +38,13 @@ def test_a_prepared_corpus_reads_back_the_same(tmp_path):
     write_corpus(corpus, tmp_path / "clean")
     assert read_corpus(tmp_path / "clean") == corpus
     assert (len(corpus.train), len(corpus.complete().train)) == (28, 21)
+
+
+def test_the_papers_setting_needs_keywords(tmp_path):
+    (tmp_path / "train.csv").write_text("title,venue\nIce,Cold\nLava,Hot\n")
+    (tmp_path / "venues.csv").write_text("name,complete\nCold,yes\nHot,yes\n")
+    with pytest.raises(InputError, match="with keywords"):
+        read_corpus(tmp_path).complete()
 
 
 @pytest.mark.parametrize(
@@ -62,9 +69,12 @@ def test_ordinary_text_stays():
     ("name", "content", "message"),
     [
         ("notes.txt", b"", "holds no venue corpus"),
-        ("train.jsonl", b'{"title": "Ice"', "cannot be read"),
+        ("train.jsonl", b'\n\n{"title": "Ice"', "line 3 is not a JSON object"),
+        ("train.jsonl", b'["Ice", "Cold"]', "line 1 is not a JSON object"),
+        ("train.csv", "title,venue\n氷、海,冷\n".encode("shift_jis"), "not text in UTF-8"),
+        ("train.csv", b"Paper,Source\nIce,Cold\n", "line 2: .* columns are: paper, source"),
         ("train.jsonl.xz", lzma.compress(b'{"title": "Ice"}')[:-9], "cannot be read"),
-        ("train.csv", b"title,year\nIce,2020\n", "Row 1 .* needs a venue"),
+        ("train.csv", b"title,year\nIce,2020\n", "line 2: a row needs a venue"),
         ("train.csv", b"title,venue\nIce,Cold\n", "two venues"),
     ],
 )

@@ -1,31 +1,24 @@
 """A venue corpus: papers with the venues that published them, and the venues' aims and scopes.
 
-A corpus is a folder of tables in JSON Lines, CSV or TSV, each plain or compressed with xz:
-`train`, `valid` and `test` (or one table `papers`, split here), and optionally `venues`.
+A corpus is a folder of tables: `train`, `valid` and `test` (or one table `papers`, split here),
+and optionally `venues`.
 """
 
-import csv
-import io
 import json
-import lzma
 import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
-
-from charset_normalizer import from_bytes
 
 from refscout.errors import InputError
 from refscout.markup import plain_text
 from refscout.text import paper_text, title_key
+from refscout_training.data.tables import Row, find_table, read_rows
 from refscout_training.parallel import parallel_map
 
 SPLITS = ("train", "valid", "test")
-_SUFFIXES = [kind + packing for kind in (".jsonl", ".csv", ".tsv") for packing in ("", ".xz")]
-_COLUMNS = {"journal": "venue", "aims": "scope", "aims and scope": "scope"}
 # A publisher's closing notice gives the venue away, and no draft has one.
 _NOTICE = re.compile(
     r"(?:(?:Crown )?Copyright:? ?(?:©|\([cC]\)|\d{4})|©|\([cC]\),? ?(?:\d{4}|The Author)"
@@ -74,8 +67,16 @@ class Corpus:
         if not venues:
             raise InputError("No venue of this corpus is marked `complete`. Use the whole corpus.")
         names = {venue.name for venue in venues}
-        splits = (self.train, self.valid, self.test)
-        return Corpus(venues, *([a for a in s if a.keywords and a.venue in names] for s in splits))
+        train, valid, test = (
+            [article for article in split if article.keywords and article.venue in names]
+            for split in (self.train, self.valid, self.test)
+        )
+        if len({article.venue for article in train}) < 2:
+            raise InputError(
+                "Fewer than two `complete` venues have training papers with keywords. "
+                "Use the whole corpus."
+            )
+        return Corpus(venues, train, valid, test)
 
 
 def read_corpus(folder: Path, per_venue: int | None = None) -> Corpus:
@@ -95,10 +96,10 @@ def read_corpus(folder: Path, per_venue: int | None = None) -> Corpus:
 
 def read_articles(folder: Path, split: str, per_venue: int | None = None) -> list[Article]:
     """One split, in plain text and without publishers' notices."""
-    if _table(folder, "train"):
-        path = _table(folder, split)
+    if find_table(folder, "train"):
+        path = find_table(folder, split)
         articles = list(_articles(path)) if path else []
-    elif path := _table(folder, "papers"):
+    elif path := find_table(folder, "papers"):
         articles = [article for article in _articles(path) if _split_of(article) == split]
     else:
         raise InputError(
@@ -111,8 +112,8 @@ def read_articles(folder: Path, split: str, per_venue: int | None = None) -> lis
 
 
 def read_venues(folder: Path) -> list[Venue]:
-    path = _table(folder, "venues")
-    return [_venue(row, path) for row in _rows(path)] if path else []
+    path = find_table(folder, "venues")
+    return [_venue(row) for row in read_rows(path)] if path else []
 
 
 def write_corpus(corpus: Corpus, folder: Path) -> None:
@@ -144,57 +145,21 @@ def _split_of(article: Article) -> str:
     return "valid" if twentieth == 0 else "test" if twentieth <= 2 else "train"
 
 
-def _table(folder: Path, name: str) -> Path | None:
-    return next((path for end in _SUFFIXES if (path := folder / (name + end)).is_file()), None)
-
-
-def _rows(path: Path) -> Iterator[dict[str, Any]]:
-    try:
-        content = path.read_bytes()
-        content = lzma.decompress(content) if path.suffix == ".xz" else content
-        if ".jsonl" in path.suffixes:
-            rows: Iterable[Any] = (json.loads(x) for x in content.splitlines() if x.strip())
-        else:
-            match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-            text = str(match or "")
-            # Spreadsheets in much of Europe separate columns with semicolons.
-            delimiter = max(",;\t", key=text.partition("\n")[0].count)
-            rows = csv.DictReader(io.StringIO(text, newline=""), delimiter=delimiter)
-        for row in rows:
-            named = ((name.strip().lower(), value) for name, value in row.items() if name)
-            yield {_COLUMNS.get(name, name): value for name, value in named}
-    except (ValueError, AttributeError, lzma.LZMAError, csv.Error) as error:
-        raise InputError(f"{path} cannot be read as a table ({error}). Save it again.") from error
-
-
 def _articles(path: Path) -> Iterator[Article]:
-    for number, row in enumerate(_rows(path), 1):
-        title, abstract, venue = (_cell(row, name) for name in ("title", "abstract", "venue"))
-        keywords = _items(row.get("keywords"))
-        if not (title or abstract or keywords or venue):
-            continue
+    for row in read_rows(path):
+        title, abstract, keywords = row.text("title"), row.text("abstract"), row.items("keywords")
+        venue = row.text("venue", "journal")
         if not venue or not (title or abstract or keywords):
-            raise InputError(
-                f"Row {number} of {path} needs a venue, and a title, an abstract or keywords."
-            )
+            raise row.lacks("a venue, and a title, an abstract or keywords")
         yield Article(title, abstract, keywords, venue)
 
 
-def _venue(row: dict[str, Any], path: Path) -> Venue:
-    name = _cell(row, "name") or _cell(row, "venue")
+def _venue(row: Row) -> Venue:
+    name = row.text("name", "venue", "journal")
     if not name:
-        raise InputError(f"Every row of {path} needs a name.")
-    complete = _cell(row, "complete").lower() in ("true", "1", "yes")
-    kind, field, scope = (_cell(row, column) for column in ("type", "field", "scope"))
-    return Venue(name, _items(row.get("issn")), kind.lower(), field, scope, complete)
-
-
-def _cell(row: dict[str, Any], column: str) -> str:
-    return str(row.get(column) or "").strip()
-
-
-def _items(value: Any) -> tuple[str, ...]:
-    if not isinstance(value, list):
-        text = str(value or "")
-        value = text.split(";" if ";" in text else ",")
-    return tuple(item for entry in value if (item := str(entry).strip()))
+        raise row.lacks("a name")
+    scope = row.text("scope", "aims", "aims and scope")
+    complete = row.text("complete").lower() in ("true", "1", "yes")
+    return Venue(
+        name, row.items("issn"), row.text("type").lower(), row.text("field"), scope, complete
+    )

@@ -14,6 +14,7 @@ from refscout_training.rhcnn.model import adam
 from refscout_training.rhcnn.settings import Settings
 from refscout_training.rhcnn.teacher import distance
 from refscout_training.rhcnn.weights import Weights
+from refscout_training.runs.checkpoints import checksum
 from refscout_training.runs.loop import Stage, fit, warm_then_decay
 from refscout_training.runs.run import Run
 from refscout_training.tensors import to_device
@@ -77,7 +78,7 @@ def pretrain(run: Run, corpus: Corpus, settings: Settings) -> None:
         adam(model, settings),
         settings.epochs,
         lambda random: model.texts.batches(rows, settings.batch, random),
-        asdict(settings) | {"texts": len(rows)},
+        asdict(settings) | {"texts": len(rows), "vocabulary": checksum(vocabulary)},
         rate=warm_then_decay,
         seconds=settings.seconds,
     )

@@ -18,7 +18,7 @@ from refscout_training.rhcnn.tags import fill_untagged
 from refscout_training.rhcnn.teacher import sentence_vectors
 from refscout_training.rhcnn.tokens import Texts, count_words, token_rows, vocabulary_of
 from refscout_training.rhcnn.weights import Weights
-from refscout_training.runs.checkpoints import under_prefix
+from refscout_training.runs.checkpoints import checksum, under_prefix
 from refscout_training.runs.loop import Stage, fit, warm_then_decay
 from refscout_training.runs.run import Run
 
@@ -105,7 +105,7 @@ def train(
         adam(trainer, settings),
         settings.epochs,
         objective.batches,
-        asdict(settings) | {"data": task.name, "words": len(vocabulary)},
+        asdict(settings) | {"data": task.name, "vocabulary": checksum(vocabulary)},
         rate=warm_then_decay,
         validate=(lambda: trainer.validate(validation)) if validation else None,
         stop=lambda: int(trainer.stale_epochs) >= settings.patience,

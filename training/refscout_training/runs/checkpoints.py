@@ -1,7 +1,8 @@
 """Tensors and their description in one safetensors file. Nothing is ever unpickled."""
 
 import json
-from collections.abc import Mapping
+import zlib
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,14 @@ def load_tensors(path: Path) -> tuple[dict[str, torch.Tensor], dict[str, Any]]:
             return {name: file.get_tensor(name) for name in names}, json.loads(header["about"])
     except (SafetensorError, KeyError, TypeError, ValueError) as error:
         raise InputError(f"{path} is damaged. Delete it and train again.") from error
+
+
+def checksum(texts: Iterable[str]) -> int:
+    """Tells whether what was saved was made from these very texts."""
+    value = 0
+    for text in texts:
+        value = zlib.crc32(f"{text}\n".encode(errors="replace"), value)
+    return value
 
 
 def with_prefix(prefix: str, tensors: Mapping[str, torch.Tensor]) -> dict[str, torch.Tensor]:

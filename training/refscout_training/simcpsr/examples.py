@@ -4,12 +4,14 @@ import re
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from refscout.text import paper_text
 from refscout_training.data.venues import Article, Corpus
+from refscout_training.runs.checkpoints import checksum
 from refscout_training.simcpsr.config import Config
 from refscout_training.simcpsr.model import UNLABELLED
 
@@ -35,7 +37,8 @@ class Examples:
         self.articles = list(corpus.train)
         self.true_labels = self.labels_of(corpus.train)
         scoped = [venue.name for venue in self.venues if venue.scope]
-        self.withheld = sorted(scoped, key=lambda n: zlib.crc32(n.encode()))[: config.withheld]
+        count = min(config.withheld, len(self.venues) // 4)  # a small corpus must keep its labels
+        self.withheld = sorted(scoped, key=lambda name: zlib.crc32(name.encode()))[:count]
         hidden = np.isin(self.true_labels, [self.label[name] for name in self.withheld])
         self.labels = np.where(hidden, UNLABELLED, self.true_labels)
         if config.teachers:  # scopes teach the words of fields in which the corpus has no papers
@@ -45,6 +48,12 @@ class Examples:
 
     def labels_of(self, articles: list[Article]) -> NDArray[np.int64]:
         return np.array([self.label.get(a.venue, UNLABELLED) for a in articles], dtype=np.int64)
+
+    @cached_property
+    def checksum(self) -> int:
+        """Changes with any text or label, so that a run does not go on from other data."""
+        venues = (f"{venue.name} {venue.scope}" for venue in self.venues)
+        return checksum(chain(venues, (f"{a.venue} {a.text()}" for a in self.articles)))
 
     @cached_property
     def papers_of(self) -> list[NDArray[np.int64]]:

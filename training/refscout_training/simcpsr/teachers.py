@@ -1,12 +1,10 @@
 """Targets for the mean-pooled vector, so that learning venues does not blur finer likeness."""
 
-import zlib
-
 import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from refscout_training.runs.checkpoints import load_tensors, save_tensors
+from refscout_training.runs.checkpoints import checksum, load_tensors, save_tensors
 from refscout_training.runs.run import Run
 from refscout_training.simcpsr.encoder import Encoder
 from refscout_training.simcpsr.examples import Examples
@@ -18,7 +16,7 @@ def teacher_targets(run: Run, examples: Examples, student: Encoder) -> Tensor:
     """[2, articles, width]: the target of a text without its abstract, and with it."""
     texts = [article.text(view) for view in ("T", "TA") for article in examples.articles]
     about = {"teachers": list(examples.config.teachers), "width": student.width}
-    about["texts"] = zlib.crc32("".join(texts).encode(errors="replace"))
+    about["texts"] = checksum(texts)
     path = run.folder / "teachers.safetensors"
     if path.exists() and (cached := load_tensors(path))[1] == about:
         return cached[0]["targets"].to(run.device)

@@ -145,7 +145,7 @@ def _stage(run: Run, objective: Objective, valid: list[Article]) -> Stage:
         torch.optim.AdamW(groups, fused=run.device.type == "cuda"),
         epochs,
         lambda rng: examples.batches(size, rng),
-        settings | {"papers": len(examples.articles), "venues": len(examples.venues)},
+        settings | {"corpus": examples.checksum},
         warm_then_decay,
         validate=(lambda: _score(objective, valid)) if valid else None,
     )

@@ -85,9 +85,18 @@ def train_words(
     ]
     # An epsilon well above the gradients of absent terms keeps Adam from magnifying them.
     optimizer = torch.optim.Adam(groups, 0.2, eps=0.1 / count, fused=True)
-    settings = {"terms": terms, "epochs": epochs, "penalty": penalty, "papers": count}
-    stage = Stage("words", model, optimizer, epochs, batches, settings, warm_then_decay, None)
-    stage.validate = validate
+    settings = {"terms": terms, "epochs": epochs, "penalty": penalty, "corpus": examples.checksum}
+    stage = Stage(
+        "words",
+        model,
+        optimizer,
+        epochs,
+        batches,
+        settings,
+        warm_then_decay,
+        clip=None,
+        validate=validate,
+    )
     if not fit(run, stage):
         return False
     if run.leads:
@@ -112,11 +121,11 @@ def pruned(vocabulary: Vocabulary, weight: Tensor, count: int) -> dict[str, Tens
 
 
 def choose_vocabulary(texts: Sequence[NDArray[np.uint32]], size: int) -> Vocabulary:
-    """The terms that are in most texts, and in two at least."""
+    """The terms that are in most texts: in two at least, unless the texts share none."""
     frequency = np.zeros(2**TERM_BITS, dtype=np.int32)
     for ids in texts:
         frequency[ids] += 1  # counts a repeated term once
     commonest = np.argsort(-frequency, kind="stable")[:size]
-    terms = np.sort(commonest[frequency[commonest] >= 2])
+    terms = np.sort(commonest[frequency[commonest] >= min(2, frequency.max())])
     idf = 1 + np.log((1 + len(texts)) / (1 + frequency[terms]))
     return Vocabulary(terms.astype(np.uint32), idf.astype(np.float32))

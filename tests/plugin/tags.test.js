@@ -148,6 +148,13 @@ test("nothing in a provisional answer is sure", async () => {
   }
 });
 
+test("a paper that the server lacks is unread, and a server that is away is an error", async () => {
+  const failing = (status) => new TagServer({ request: () => Promise.reject({ status }) });
+  assert.equal(await new TagServer({ request: async () => paper }).hasRead(paper.key), true);
+  assert.equal(await failing(404).hasRead(paper.key), false);
+  await assert.rejects(failing(0).hasRead(paper.key));
+});
+
 test("a verdict that the server refuses does not hold up the others", async () => {
   const heard = [];
   let status = 400;

@@ -106,6 +106,30 @@ def test_a_manual_tag_stays_manual_in_any_case(applying):
     assert "Deep Learning" in other_case and SURE not in other_case
 
 
+def test_papers_that_share_a_new_tag_get_no_sure_ones_however_late_the_server_reads(applying):
+    """The server puts off reading a library that is being written, until after they are due."""
+    shared, status = applying("""
+        const writing = (async () => {
+            for (let n = 0, end = Date.now() + 6000; Date.now() < end; n++) {
+                await Zotero.DB.queryAsync("REPLACE INTO settings VALUES ('test', 'n', ?)", n);
+                await Zotero.Promise.delay(30);
+            }
+        })();
+        const sharing = { ...PAPERS.genome, tags: [{ tag: "base lore" }] };
+        const items = [await newPaper(sharing), await newPaper(sharing)];
+        // On another subject, or it would rightly get their tag.
+        items.push(await newPaper({ tags: [{ tag: "to read" }] }));
+        await writing;
+        await tagged(items[2]);
+        const tags = items.map(tagsOf);
+        await Zotero.Items.erase(items.map(({ id }) => id));
+        await ready();
+        return [tags.slice(0, 2), tags[2]];
+    """)
+    assert shared == [["base lore"], ["base lore"]]
+    assert SURE in status
+
+
 def test_a_paper_from_the_browser_connector(applying, zotero):
     paper = applying("return PAPERS.vision") | {"itemType": "journalArticle", "tags": ["Pixels"]}
     paper["title"] = f"Connector: {paper['title']}"

@@ -197,6 +197,22 @@ def test_a_collection_and_unfiled_items_open_a_review_list(run):
     assert trash is None
 
 
+def test_a_synced_paper_that_is_filed_still_waits_for_its_tags(run):
+    filed, entry = run("""
+        const collection = await addCollection("Vision", "deep learning");
+        const item = await bySync(PAPERS.vision);
+        await ready();
+        const root = await reviewOf([item], "collections");
+        await click(root, "Tick Best");
+        await click(root, "Add to Collections");
+        const entry = await menuEntry("tools", "tags-waiting-menu", { activate: false });
+        const filed = item.inCollection(collection.id);
+        await collection.eraseTx();
+        return [filed, entry];
+    """)
+    assert (filed, entry) == (True, "Review Tags of Synced Papers…")
+
+
 def test_a_saved_search_and_the_library_open_a_review_list(run):
     found, everything = run("""
         await newPaper({ title: "Searched for: convolutional networks" });

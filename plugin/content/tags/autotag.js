@@ -3,7 +3,7 @@
 import { Zotero, logError, timers } from "../host/globals.js";
 import { field, hasText } from "../host/items.js";
 import { t } from "../host/strings.js";
-import { chunks, paperAt, paperID } from "./entries.js";
+import { chunks, hasManualTag, paperAt, paperID } from "./entries.js";
 import { itemAt } from "./library.js";
 import { modeOf } from "./policy.js";
 import { skippingRefused } from "./server.js";
@@ -11,6 +11,8 @@ import { skippingRefused } from "./server.js";
 const PAPERS_PER_REQUEST = 50;
 const RETRY_MS = 5000;
 const RETRY_AFTER_FAULT_MS = 120_000;
+/** For this long a paper waits to be read by the server, which may leave a damaged one out. */
+const READING_MS = 60_000;
 /** For fewer papers, the item pane says enough. */
 const PAPERS_WORTH_A_NOTICE = 5;
 const NOTICE_MS = 8000;
@@ -75,6 +77,7 @@ export class Autotagger {
 
   /** @param {[string, Arrival][]} due @returns {Promise<boolean>} false if some have to wait */
   async #tagAll(due) {
+    if (await this.#awaitsReading(due)) return false;
     let going = true;
     for (const chunk of chunks(due, PAPERS_PER_REQUEST)) {
       await skippingRefused(
@@ -87,6 +90,21 @@ export class Autotagger {
       );
     }
     return going;
+  }
+
+  /**
+   * A paper that has one of the owner's subject tags gets no sure ones. A tag that came with these
+   * papers is known as such only once the server has read them, as it has if it knows the last.
+   * @param {[string, Arrival][]} due
+   */
+  async #awaitsReading(due) {
+    for (const [id, arrival] of due.toReversed()) {
+      const item = await itemAt(paperAt(id));
+      if (!item || item.deleted || !hasText(item) || !hasManualTag(item.getTags())) continue;
+      const patient = Date.now() - Number(arrival.due) < READING_MS;
+      return patient && !(await this.tagging.server.hasRead(item.key));
+    }
+    return false;
   }
 
   /** @param {[string, Arrival][]} due */

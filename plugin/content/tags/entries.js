@@ -61,6 +61,11 @@ export function lacksTag(tags, name) {
   return !tags.some(({ tag }) => tag.toLowerCase() === name.toLowerCase());
 }
 
+/** @param {ItemTag[]} tags */
+export function hasManualTag(tags) {
+  return tags.some(({ type }) => !type);
+}
+
 /**
  * An automatic tag of ours that has turned manual is the owner's now.
  * @param {ItemTag[]} tags @param {Added} entry

@@ -5,7 +5,7 @@ import { hasText, showItem } from "../host/items.js";
 import { t } from "../host/strings.js";
 import { builders } from "../ui/dom.js";
 import { openWindow } from "../ui/window.js";
-import { chunks, nameOf, paperID } from "./entries.js";
+import { chunks, hasManualTag, nameOf, paperID } from "./entries.js";
 import { about, describeRemoval, reasonFor, reportingTo, standingOf, titleOf } from "./parts.js";
 import { setMode, settingOf } from "./policy.js";
 
@@ -45,6 +45,7 @@ export async function reviewWaiting(tagging) {
   const list = await review(tagging, "tags", items, t("tags-source-sync"));
   list.offer(t("tags-mark-reviewed"), () => {
     tagging.reviewed(items);
+    tagging.changed();
     list.window.close();
   });
 }
@@ -53,9 +54,7 @@ export async function reviewWaiting(tagging) {
 function neediestFirst(items, kind) {
   /** @param {Zotero.Item} item */
   const has = (item) =>
-    Number(
-      kind === "tags" ? item.getTags().some(({ type }) => !type) : item.getCollections().length > 0,
-    );
+    Number(kind === "tags" ? hasManualTag(item.getTags()) : item.getCollections().length > 0);
   return items.sort((a, b) => has(a) - has(b) || b.dateAdded.localeCompare(a.dateAdded));
 }
 
@@ -249,7 +248,8 @@ class ReviewList {
     const { id, added } = await tagging.ledger
       .add(entries, { unasked: false })
       .finally(() => this.outcome.replaceChildren());
-    tagging.reviewed(this.listed);
+    if (this.kind === "tags") tagging.reviewed(this.listed);
+    tagging.changed();
     /** @param {boolean} done */
     const mark = (done) => {
       for (const { box } of ticked) {

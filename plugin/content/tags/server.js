@@ -72,6 +72,17 @@ export class TagServer {
     return { results: suggestions, provisional };
   }
 
+  /** Whether the server's copy of the library has a paper yet. @param {string} key */
+  async hasRead(key) {
+    try {
+      await this.link.request("GET", `/paper?${new URLSearchParams({ key })}`);
+      return true;
+    } catch (/** @type {any} */ error) {
+      if (error.status === 404) return false;
+      throw error;
+    }
+  }
+
   /** @param {Entry[]} entries @param {{unasked: boolean, batch?: BatchID}} options */
   async record(entries, { unasked, batch = crypto.randomUUID() }) {
     await this.#send(unasked ? "apply" : "accept", entries, { batch });

@@ -112,6 +112,5 @@ export class Tagging {
   reviewed(items) {
     for (const item of items) delete this.memory.data.waiting[paperID(whereIs(item))];
     this.memory.saveSoon();
-    this.changed();
   }
 }

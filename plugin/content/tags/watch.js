@@ -3,7 +3,7 @@
 import { Zotero } from "../host/globals.js";
 import { collectionPath } from "../host/items.js";
 import { NEW_MS } from "./arrivals.js";
-import { lacksTag, paperID, tagChanges } from "./entries.js";
+import { hasManualTag, lacksTag, paperID, tagChanges } from "./entries.js";
 import { whereIs } from "./library.js";
 import { modeOf, settingOf } from "./policy.js";
 
@@ -74,7 +74,7 @@ async function edited(tagging, item, before, bySync) {
 
   // Other computers see for themselves when the owner's own tag goes, and "to read" goes often.
   // So only what we had a hand in is put into the note for them.
-  const anyManual = removed.some(({ type }) => !type);
+  const anyManual = hasManualTag(removed);
   const recorded = anyManual ? await tagging.server.added({ paper }).catch(() => null) : [];
   for (const { tag, type } of removed) {
     const ours = recorded?.some((entry) => entry.tag === tag) ?? true;

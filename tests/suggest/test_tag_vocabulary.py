@@ -5,9 +5,9 @@ from refscout.suggest.tags.language import foreign_share
 from refscout.suggest.tags.lookalikes import lookalikes
 from refscout.suggest.tags.names import name_text
 from refscout.suggest.tags.phrases import key_phrases
-from refscout.suggest.tags.profiles import count_terms
 from refscout.suggest.tags.status import is_status
 from refscout.suggest.tags.vocabulary import Vocabulary
+from refscout.suggest.views import count_terms
 
 STATUS = """/unread; /done; /reading
 to read; To-Read; toread; TODO; _tablet; _tablet_modified; ⭐⭐⭐

@@ -6,7 +6,7 @@ import pytest
 from refscout.models.encoders import Transformer
 from refscout.models.pack import Pack
 from refscout.models.venue_model import load_venue_model
-from refscout.suggest.venues import OtherVenue, VenueFinder
+from refscout.suggest.venues import Draft, OtherVenue, VenueFinder
 from refscout.suggest.venues_model import Profiles
 from refscout.suggest.views import Views, WordSpace
 from refscout.text import term_ids
@@ -44,13 +44,11 @@ def ask(model, encode):
     def rank(text, library=(), published_in=(), others=(), vectors=True, n=10, **options):
         space, words = WordSpace.fit([term_ids(paper) for paper in library])
 
-        def views(texts, words):
-            nothing = np.zeros((len(texts), 0), np.float32)
-            found = encode(texts) if vectors and texts else (nothing, nothing)
-            return Views(words, *found, nothing)
-
-        finder = VenueFinder(model, views(library, words), published_in, others, space)
-        return finder.rank(text, views([text], space.transform([term_ids(text)])), n, **options)
+        nothing = np.zeros((len(library), 0), np.float32)
+        embedding = encode(library).embedding if vectors and library else nothing
+        finder = VenueFinder(model, Views(words, embedding, nothing), published_in, others, space)
+        own = Profiles(*(vectors * part for part in encode([text])))
+        return finder.rank(Draft.each([text], own, space)[0], n, **options)
 
     return rank
 

@@ -4,7 +4,6 @@ import json
 from dataclasses import fields
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from refscout.errors import ModelError
 from refscout.models.pack import Pack
@@ -32,11 +31,13 @@ def load_venue_model(pack: Pack) -> VenueModel:
         def term_weights(name: str, venues: int) -> TermWeights:
             terms = np.cumsum(stored[f"{name}.gaps"], dtype=np.uint32)
             ends = np.concatenate([[0], np.cumsum(stored[f"{name}.counts"])]).astype(np.int32)
-            columns = _columns(*stored[f"{name}.venues"]).astype(np.int32)
-            content = (stored[f"{name}.weights"], columns, ends)
+            columns = _columns(*stored[f"{name}.venues"])
             return TermWeights(
                 Vocabulary(terms, floats(f"{name}.idf")),
-                csr_array(content, shape=(len(terms), venues)),
+                stored[f"{name}.weights"],
+                columns,
+                ends,
+                venues,
                 float(stored[f"{name}.step"]),
             )
 
@@ -48,7 +49,8 @@ def load_venue_model(pack: Pack) -> VenueModel:
             words=term_weights("words", len(bias)),
             word_bias=bias,
             papers=Profiles(floats("papers.embedding"), floats("papers.venue")),
-            scopes=Profiles(floats("scopes.embedding"), floats("scopes.venue")),
+            # Half the size, since a finder works on a copy of its own.
+            scopes=Profiles(*(floats(f"scopes.{v}").astype(np.float16) for v in Profiles._fields)),
             scope_words=term_weights("scope_words", len(rows)),
             withheld=tuple(config["withheld"]),
         )

@@ -10,7 +10,7 @@ import numpy as np
 from filelock import FileLock
 
 from refscout import __version__
-from refscout.errors import StoreError
+from refscout.errors import LibraryError, StoreError
 from refscout.library import EmptyLibraryError, fingerprint, read_library
 from refscout.library.contents import Contents
 from refscout.library.reuse import Reuse
@@ -75,6 +75,12 @@ class Indexer:
             self._cache.save_library(path, stamp, contents)
         self._latest[path] = stamp, contents
         return contents
+
+    def rehearse(self, path: Path, settings: LibrarySettings) -> None:
+        """Parse a library that came from the cache, so that a save costs only what it changes."""
+        if path not in self._reuse:
+            with suppress(LibraryError):  # the next reading will say what is wrong
+                read_library(path, settings, self._folder, self._reuse[path])
 
     def last_read(self, path: Path) -> Contents | None:
         """The library when it was last whole, in this run or an earlier one."""
@@ -200,4 +206,6 @@ class Indexer:
 
 
 def _view_models(models: TextModels) -> dict[str, str]:
-    return {view: f"{encoder.id}/{view}" for encoder in models.encoders for view in encoder.views}
+    """Under which name the cache has each view. Venue vectors are read only for a draft."""
+    names = {view: f"{encoder.id}/{view}" for encoder in models.encoders for view in encoder.views}
+    return {view: names[view] for view in ("embedding", "rhcnn")}

@@ -18,11 +18,12 @@ from refscout.library.watch import Watcher
 from refscout.paper import Paper
 from refscout.service.indexer import CPU_BATCH
 from refscout.service.snapshot import Snapshot
-from refscout.service.workspace import Workspace
+from refscout.service.workspace import NO_LIBRARY, Workspace
 from refscout.settings import FILE
 
 FIRST_ANSWER_SECONDS = 20
 RETRY_SECONDS = 30
+LULL_SECONDS = 3
 MAX_PROBLEMS = 100
 
 State = Literal["no_library", "reading", "indexing", "ready", "error"]
@@ -119,6 +120,7 @@ class LiveWorkspace(Workspace):
                 break
             try:
                 self._sync()
+                self._rehearse()
             except (RefscoutError, OSError) as error:
                 self._report(str(error))
             except Exception as error:  # this thread must outlive a fault of ours
@@ -138,7 +140,7 @@ class LiveWorkspace(Workspace):
     def _sync(self) -> None:
         self._watch(self.library_paths())
         if not self._paths:
-            raise LibraryError("No Zotero library was found. Name a library with `-l PATH`.")
+            raise LibraryError(NO_LIBRARY)
         if not self._message:
             self._state = "reading"
         readings = [self._read_or_recall(path) for path in self._paths]
@@ -166,6 +168,12 @@ class LiveWorkspace(Workspace):
                 complaint = "The cache was lost during indexing, which will start again shortly."
         self._waiting = 0
         self._report(complaint)
+
+    def _rehearse(self) -> None:
+        """After a start from the cache, get ready for a save once the first requests are over."""
+        if not self._changed.wait(LULL_SECONDS):
+            for path in self._paths:
+                self.indexer.rehearse(path, self.settings.library)
 
     def _read_or_recall(self, path: Path) -> tuple[Contents, str]:
         """A library, and a complaint if its last good state had to stand in for some of it."""

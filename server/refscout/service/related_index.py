@@ -11,8 +11,8 @@ from refscout.errors import NotFoundError
 from refscout.identity import PaperIndex, copy_groups
 from refscout.paper import Paper
 from refscout.service.snapshot import Snapshot
-from refscout.suggest.tags.profiles import count_terms
 from refscout.suggest.tags.vocabulary import LabelKind, Vocabulary, folded
+from refscout.suggest.views import count_terms
 
 
 @dataclass(frozen=True)
@@ -36,14 +36,13 @@ def subject_labels(
 
 
 def _label_matrix(vocabularies: Sequence[Vocabulary], papers: Sequence[Paper]) -> sparse.csr_array:
-    blocks = [count_terms(map(v.columns_of, papers), max(len(v.labels), 1)) for v in vocabularies]
-    exact = [block[:, : len(v.labels)] for block, v in zip(blocks, vocabularies, strict=True)]
-    return sparse.hstack(exact, format="csr")
+    blocks = [count_terms(map(v.columns_of, papers), len(v.labels)) for v in vocabularies]
+    return sparse.hstack(blocks, format="csr")
 
 
 class Copies:
     def __init__(self, snapshot: Snapshot) -> None:
-        self.first = np.array(snapshot.memo(copy_groups, lambda: copy_groups(snapshot.papers)), int)
+        self.first = np.array(copy_groups(snapshot.papers), dtype=np.intp)
         self._groups: dict[int, list[int]] = defaultdict(list)
         for row in np.flatnonzero(np.bincount(self.first)[self.first] > 1).tolist():
             self._groups[int(self.first[row])].append(row)

@@ -18,7 +18,6 @@ from refscout.service.workspace import Workspace
 from refscout.settings.tags import TagSettings
 from refscout.suggest.tags.lessons import Lessons
 from refscout.suggest.tags.names import name_text
-from refscout.suggest.tags.profiles import MEANING
 from refscout.suggest.tags.tagger import Tagger
 from refscout.suggest.tags.vocabulary import LabelKind, Vocabulary, labels_of
 
@@ -164,8 +163,8 @@ class _Learner:
             tagger.calibrate()
 
     def _vectors(self, snapshot: Snapshot) -> tuple:
-        widths = (getattr(snapshot.views, view).shape[1] for view in MEANING)
-        return (*(encoder.id for encoder in self._workspace.models.encoders), *widths)
+        width = snapshot.views.embedding.shape[1]
+        return (*(encoder.id for encoder in self._workspace.models.encoders), width)
 
 
 def _is_slow(learned: Learned) -> bool:

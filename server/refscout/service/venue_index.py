@@ -2,6 +2,7 @@
 
 import threading
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -12,15 +13,15 @@ import numpy as np
 from refscout.catalog.directory import NONE, Directory, Mention
 from refscout.catalog.records import Record, Sample, VenueFacts
 from refscout.errors import LibraryError, NotFoundError, NotReadyError, RefscoutError
-from refscout.identity import PaperIndex, copy_groups
 from refscout.library.contents import Contents
 from refscout.paper import Paper
 from refscout.service.live import LiveWorkspace
+from refscout.service.related_index import Copies, paper_index
 from refscout.service.snapshot import Memo, Snapshot
 from refscout.service.venue_vectors import VenueModels
 from refscout.service.workspace import Workspace
 from refscout.store.catalog import CatalogStore
-from refscout.suggest.venues import OtherVenue, VenueFinder
+from refscout.suggest.venues import Draft, OtherVenue, VenueFinder
 from refscout.suggest.venues_model import Profiles
 from refscout.suggest.views import Views
 from refscout.text import paper_text, title_key
@@ -77,10 +78,9 @@ class VenueIndex(VenueList):
     ) -> None:
         super().__init__(models, records, snapshot.papers)
         self.models, self.snapshot = models, snapshot
-        groups = snapshot.memo(copy_groups, lambda: copy_groups(snapshot.papers))
-        self._groups = np.array(groups, dtype=np.intp)
-        self._copies = snapshot.memo(PaperIndex, lambda: PaperIndex(snapshot.papers))
-        self._by_text: dict[str, list[int]] = defaultdict(list)
+        self._groups = Copies.of(snapshot).first
+        self._copies = paper_index(snapshot)
+        self._by_text: dict[int, list[int]] = defaultdict(list)
         for row, paper in enumerate(snapshot.papers):
             for mark in _text_marks(paper):
                 self._by_text[mark].append(row)
@@ -88,6 +88,10 @@ class VenueIndex(VenueList):
         self.finder = VenueFinder(
             models.model, library, self._once_per_paper(), self._others(), snapshot.space
         )
+
+    def drafts(self, papers: Sequence[Paper]) -> list[Draft]:
+        texts = [paper_text(p.title, p.abstract, ", ".join(p.keywords)) for p in papers]
+        return Draft.each(texts, self.models.encode(texts), self.snapshot.space)
 
     def copies_of(self, paper: Paper, row: int) -> np.ndarray:
         """The library's rows that are this paper. Hiding one too many costs little."""
@@ -204,9 +208,12 @@ def _mention(record: Record) -> Mention:
 def _comparable(views: Views, words_only: bool) -> Views:
     """Under another encoder the library's vectors are in another space, so its words must do."""
     nothing = np.zeros((len(views), 0), dtype=np.float32)
-    return replace(views, embedding=nothing, venue=nothing) if words_only else views
+    return replace(views, embedding=nothing) if words_only else views
 
 
-def _text_marks(paper: Paper) -> list[str]:
+def _text_marks(paper: Paper) -> list[int]:
+    """Hashed, so that the library's text is not held twice."""
     marks = (title_key(paper.title), title_key(paper.abstract[:400]))
-    return [mark for mark, least in zip(marks, _DISTINCTIVE, strict=True) if len(mark) >= least]
+    return [
+        hash(mark) for mark, least in zip(marks, _DISTINCTIVE, strict=True) if len(mark) >= least
+    ]

@@ -18,8 +18,6 @@ from refscout.service.venue_results import (
 )
 from refscout.service.workspace import Workspace
 from refscout.suggest.venues import Suggestion
-from refscout.suggest.views import Views
-from refscout.text import paper_text, term_ids
 
 NO_FILTERS = VenueFilters()
 
@@ -62,15 +60,12 @@ def _rank(
     passing[[row for row in never if row is not None]] = False
     for start in range(0, len(papers), _DRAFTS_AT_ONCE):
         batch = papers[start : start + _DRAFTS_AT_ONCE]
-        texts = [paper_text(p.title, p.abstract, ", ".join(p.keywords)) for p, _ in batch]
-        vectors = index.models.encode(texts)
-        words = index.snapshot.space.transform([term_ids(text) for text in texts])
-        drafts = Views(words, vectors.embedding, vectors.venue, np.zeros((len(batch), 0)))
-        for i, (paper, row) in enumerate(batch):
+        drafts = index.drafts([paper for paper, _ in batch])
+        for (paper, row), draft in zip(batch, drafts, strict=True):
             copies = index.copies_of(paper, row)
             allowed = passing.copy()
             allowed[index.known_only_from(copies)] = False
-            ranking = index.finder.rank(texts[i], drafts[i : i + 1], n, copies.tolist(), allowed)
+            ranking = index.finder.rank(draft, n, copies.tolist(), allowed)
             yield Venues(
                 key=paper.key,
                 title=paper.title,

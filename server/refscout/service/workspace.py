@@ -18,6 +18,8 @@ from refscout.suggest.views import Views
 
 T = TypeVar("T")
 
+NO_LIBRARY = "No Zotero library was found. Name a library with `-l PATH`."
+
 Progress = Callable[[int, int], None]  # papers encoded, and papers to encode
 
 logger = logging.getLogger(__name__)
@@ -97,7 +99,7 @@ class Workspace:
     def _read(self) -> Contents:
         paths = self.library_paths()
         if not paths:
-            raise LibraryError("No Zotero library was found. Name a library with `-l PATH`.")
+            raise LibraryError(NO_LIBRARY)
         contents = merge([self._read_one(path) for path in paths])
         if not contents.papers:
             raise LibraryError(

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from scipy.spatial.distance import squareform
 
 from refscout.paper import Paper
 from refscout.text import STOP_WORDS
@@ -94,6 +93,7 @@ class Interests:
 def _clusters(kernel: np.ndarray, count: int) -> list[np.ndarray]:
     """Ward's method alone would split a large interest before it set a small one apart."""
     from scipy.cluster.hierarchy import fcluster, linkage  # slow to import
+    from scipy.spatial.distance import squareform
 
     def tree(cosines: np.ndarray, method: str) -> np.ndarray:
         return linkage(np.sqrt(np.maximum(1 - squareform(cosines, checks=False), 0)), method)

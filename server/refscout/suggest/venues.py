@@ -15,7 +15,7 @@ from refscout.suggest.venues_words import Vocabulary
 from refscout.suggest.views import Views, WordSpace, top_indices
 from refscout.text import term_ids, terms
 
-__all__ = ["Basis", "OtherVenue", "Ranking", "Suggestion", "VenueFinder"]
+__all__ = ["Basis", "Draft", "OtherVenue", "Ranking", "Suggestion", "VenueFinder"]
 
 Basis = Literal["papers", "library", "scope"]
 
@@ -24,6 +24,23 @@ _FAMILIAR = {"best_mean_paper": 0.38, "best_scope": 0.5, "library_likeness": 0.2
 _SIMILAR = 30  # a library paper is a reason if it is among so many nearest
 _REASONS = 3
 _TERMS = 5
+
+
+@dataclass(frozen=True)
+class Draft:
+    text: str
+    ids: np.ndarray  # `term_ids` of the text
+    views: Views  # one row, to compare with the library's
+    vectors: Profiles  # one of each. Zeros without the runtime, and then the words decide.
+
+    @classmethod
+    def each(cls, texts: Sequence[str], vectors: Profiles, space: WordSpace) -> list["Draft"]:
+        ids = [term_ids(text) for text in texts]
+        views = Views(space.transform(ids), vectors.embedding, np.zeros((len(texts), 0)))
+        return [
+            cls(text, ids[row], views[row : row + 1], Profiles(*(v[row] for v in vectors)))
+            for row, text in enumerate(texts)
+        ]
 
 
 @dataclass(frozen=True)
@@ -63,20 +80,17 @@ class VenueFinder:
 
     def rank(
         self,
-        text: str,
-        draft: Views,
+        draft: Draft,
         n: int,
         hide: Sequence[int] = (),
         allowed: np.ndarray | None = None,
     ) -> Ranking:
         """`hide`: library rows that are the draft itself. `allowed`: a mask of venue rows."""
-        ids = term_ids(text)
-        evidence = self.evidence(ids, draft, hide)
+        evidence = self.evidence(draft, hide)
         by_source = chances(evidence, self.size)
         scores = sum(by_source.values(), np.zeros(self.size))
-        spelt = dict(zip(ids.tolist(), terms(text), strict=True))
         rows = top_indices(scores if allowed is None else np.where(allowed, scores, -np.inf), n)
-        reasons = _Reasons(self, spelt, draft, rows)
+        reasons = _Reasons(self, draft, rows)
         in_library = by_source.get("library", np.zeros(self.size))
         suggestions = []
         for place, row in enumerate(rows.tolist()):
@@ -93,20 +107,12 @@ class VenueFinder:
             )
         familiar = any(evidence.summary.get(name, 0) >= near for name, near in _FAMILIAR.items())
         # Without vectors there is nothing to judge by, so no warning is given.
-        return Ranking(suggestions, familiar or not draft.embedding.any())
+        return Ranking(suggestions, familiar or not draft.vectors.embedding.any())
 
-    def evidence(self, ids: np.ndarray, draft: Views, hide: Sequence[int] = ()) -> Evidence:
-        width = self.model.scopes.embedding.shape[1]
-        # Without the runtime a draft has no vectors, and its words decide.
-        vectors = Profiles(
-            *(
-                v[0] if v.size else np.zeros(width, np.float32)
-                for v in (draft.embedding, draft.venue)
-            )
-        )
-        vectors = self.model.project(vectors)
-        papers = self.pack.by_papers(ids, vectors)
-        scopes = self.pack.by_scope(ids, vectors, papers)
+    def evidence(self, draft: Draft, hide: Sequence[int] = ()) -> Evidence:
+        vectors = self.model.project(draft.vectors)
+        papers = self.pack.by_papers(draft.ids, vectors)
+        scopes = self.pack.by_scope(draft.ids, vectors, papers)
         trained = np.arange(self.pack.trained)
         rows = np.concatenate([trained, self.pack.only_sampled])
         sampled_too = self.pack.with_samples(vectors, papers)
@@ -122,7 +128,7 @@ class VenueFinder:
             "best_scope": float(scopes["scope"][self._scoped].max()),
             "best_scope_words": float(scopes["scope_words"][self._scoped].max()),
         }
-        near = self.library and neighbourhood(self.library, self.published_in, draft, hide)
+        near = self.library and neighbourhood(self.library, self.published_in, draft.views, hide)
         if not near:
             return Evidence(choices, summary, np.zeros(0, np.intp))
         features = near.features | _of(scopes, near.venues, *scopes)
@@ -142,14 +148,13 @@ def _of(features: Features, rows: np.ndarray, *names: str) -> Features:
 class _Reasons:
     """How much each of a draft's terms speaks for each of some venues."""
 
-    def __init__(
-        self, finder: VenueFinder, spelt: dict[int, str], draft: Views, rows: np.ndarray
-    ) -> None:
+    def __init__(self, finder: VenueFinder, draft: Draft, rows: np.ndarray) -> None:
+        spelt = dict(zip(draft.ids.tolist(), terms(draft.text), strict=True))
         self.finder, self.spelt = finder, list(spelt.values())
         self.ids = np.array(list(spelt), dtype=np.uint32)
         self.by_papers = finder.model.words.support(self.ids, rows)
         self.by_scope = finder.pack.scope_words.support(self.ids, rows)
-        self.draft = draft
+        self.draft = draft.views
 
     def terms(self, place: int, papers: np.ndarray) -> list[str]:
         sources = [self.by_papers[place], self.by_scope[place], self._shared_with(papers)]

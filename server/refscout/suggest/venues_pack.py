@@ -1,9 +1,10 @@
 """Evidence from the pack: of venues' training papers, and of their scopes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import DTypeLike
 from scipy import sparse
 from scipy.special import log_softmax, logsumexp, softmax
 
@@ -42,7 +43,7 @@ class PackEvidence:
         self.trained = len(model.word_bias)
         self.has_scope = _padded(np.array([venue.has_scope for venue in model.venues]), size)
         self.sampled = np.zeros(size, dtype=bool)
-        self.scopes = Profiles(*(_padded(vectors, size) for vectors in model.scopes))
+        self.scopes = Profiles(*(_padded(vectors, size, np.float32) for vectors in model.scopes))
         self.only_sampled = np.array(
             sorted({o.row for o in others if o.has_papers and o.row >= self.trained}), dtype=np.intp
         )
@@ -117,16 +118,16 @@ class PackEvidence:
 
 
 def _with_others(known: TermWeights, others: Sequence[OtherVenue], size: int) -> TermWeights:
-    count = known.steps.shape[1]
+    count = known.width
     new = [other for other in others if other.row >= count or other.has_scope]
     added = known.vocabulary.weigh([term_ids(text) for text in ("", *(o.text for o in new))])
     source = np.minimum(np.arange(size), count)  # a new venue starts with the empty text
     source[[other.row for other in new]] = count + 1 + np.arange(len(new))
-    both = sparse.hstack([known.steps, added.T / known.step], format="csr")
-    return replace(known, steps=both[:, source])
+    both = sparse.hstack([known.rows(), added.T / known.step], format="csr")
+    return known.with_rows(both[:, source])
 
 
-def _padded(values: np.ndarray, size: int) -> np.ndarray:
-    padded = np.zeros((size, *values.shape[1:]), values.dtype)
+def _padded(values: np.ndarray, size: int, dtype: DTypeLike | None = None) -> np.ndarray:
+    padded = np.zeros((size, *values.shape[1:]), dtype or values.dtype)
     padded[: len(values)] = values
     return padded

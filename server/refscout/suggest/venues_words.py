@@ -34,20 +34,39 @@ class Vocabulary:
 
 @dataclass(frozen=True)
 class TermWeights:
-    """Millions of weights, so they stay integers, and only a text's own rows are ever read."""
+    """A sparse [terms, venues] matrix of millions of weights, of which a text needs few rows.
+
+    SciPy would hold four bytes for each weight's venue, where two are enough.
+    """
 
     vocabulary: Vocabulary
-    steps: csr_array  # [terms, venues]
+    steps: np.ndarray
+    venues: np.ndarray  # of each of `steps`
+    ends: np.ndarray  # where each term's steps begin, and then where the last one's end
+    width: int
     step: float
+
+    def rows(self, terms: np.ndarray | None = None) -> csr_array:
+        """The steps of these terms, or of all."""
+        terms = np.arange(len(self.ends) - 1) if terms is None else terms
+        counts = self.ends[terms + 1] - self.ends[terms]
+        ends = np.concatenate([[0], np.cumsum(counts)])
+        places = np.repeat(self.ends[terms] - ends[:-1], counts) + np.arange(ends[-1])
+        content = (self.steps[places], self.venues[places], ends)
+        return csr_array(content, shape=(len(terms), self.width))
+
+    def with_rows(self, matrix: csr_array) -> "TermWeights":
+        content = (matrix.data, matrix.indices, matrix.indptr)
+        return TermWeights(self.vocabulary, *content, matrix.shape[1], self.step)
 
     def scores(self, ids: NDArray[np.uint32]) -> np.ndarray:
         """A text's TF-IDF vector times each venue's weights."""
         text = self.vocabulary.weigh([ids])
-        return self.step * (text.data @ self.steps[text.indices])
+        return self.step * (text.data @ self.rows(text.indices))
 
     def support(self, ids: NDArray[np.uint32], venues: np.ndarray) -> np.ndarray:
         """[venues, ids]: what each term adds to each venue's score, up to one factor."""
         rows, known = self.vocabulary.find(ids)
-        inside = venues < self.steps.shape[1]
-        weights = self.steps[rows][:, venues * inside].toarray().T
+        inside = venues < self.width
+        weights = self.rows(rows)[:, venues * inside].toarray().T
         return weights * np.outer(inside, known * self.vocabulary.idf[rows])

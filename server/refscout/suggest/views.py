@@ -1,6 +1,6 @@
 """The ways in which the rankers see a paper: by its words and by the models' vectors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,8 @@ from refscout.text import TERM_BITS
 
 # A term in one paper links it to nothing, but a small library needs every term that it has.
 SMALL_LIBRARY = 100
-_SLICE = 5000
+_SLICE = 2500
+_FEW = 500  # documents, for which a search is as quick as a table
 
 
 def unit_rows(vectors: np.ndarray) -> np.ndarray:
@@ -25,6 +26,26 @@ def top_indices(scores: np.ndarray, n: int) -> np.ndarray:
     return best[scores[best] > -np.inf]
 
 
+def count_terms(documents: Iterable[np.ndarray | Sequence[int]], width: int) -> sparse.csr_array:
+    """How often each document has each id. Ids past the width wrap around."""
+    ids = [np.asarray(terms, dtype=np.uint32) for terms in documents]
+    ends = np.cumsum([0, *map(len, ids)], dtype=np.int32)
+    columns = np.concatenate([np.empty(0, np.uint32), *ids])
+    del ids
+    columns %= max(width, 1)
+    content = (np.ones(len(columns), np.float32), columns.view(np.int32), ends)
+    counts = sparse.csr_array(content, shape=(len(ends) - 1, width))
+    counts.sum_duplicates()
+    return counts
+
+
+def sparse_cosines(papers: sparse.csr_array, queries: sparse.csr_array) -> np.ndarray:
+    """[queries, papers]. Only the queries are transposed, which keeps one query fast."""
+    if queries.shape[0] == 1:
+        return (papers @ queries.toarray()[0])[None]
+    return (papers @ queries.T).toarray().T
+
+
 @dataclass(frozen=True)
 class Views:
     """One row per paper. A vector is zeros until its paper is encoded, and while most of the
@@ -33,20 +54,16 @@ class Views:
 
     words: sparse.csr_array  # TF-IDF of words and word pairs, unit length
     embedding: np.ndarray  # the encoder's general vector, unit length
-    venue: np.ndarray  # SimCPSR's vector, unit length; no columns under another encoder
     rhcnn: np.ndarray  # RHCNN's text vector, as the model gives it
 
     def __len__(self) -> int:
         return len(self.embedding)
 
     def __getitem__(self, rows: slice | Sequence[int] | np.ndarray) -> "Views":
-        return Views(self.words[rows], self.embedding[rows], self.venue[rows], self.rhcnn[rows])
+        return Views(self.words[rows], self.embedding[rows], self.rhcnn[rows])
 
     def word_cosines(self, queries: "Views") -> np.ndarray:
-        """[queries, papers]. Only the queries are transposed, which keeps one query fast."""
-        if len(queries) == 1:
-            return (self.words @ queries.words.toarray()[0])[None]
-        return (self.words @ queries.words.T).toarray().T
+        return sparse_cosines(self.words, queries.words)
 
 
 @dataclass(frozen=True)
@@ -68,6 +85,7 @@ class WordSpace:
         space = cls(terms.astype(np.int32), idf.astype(np.float32))
 
         size = int(papers_with[terms].sum())
+        del papers_with
         data, columns = np.empty(size, np.float32), np.empty(size, np.int32)
         ends = np.zeros(len(documents) + 1, np.int32)
         for start in starts:
@@ -78,17 +96,21 @@ class WordSpace:
         return space, sparse.csr_array((data, columns, ends), shape=(len(documents), len(terms)))
 
     def transform(self, documents: Sequence[np.ndarray]) -> sparse.csr_array:
-        weights = _count(documents)[:, self.terms]
+        counts = _count(documents)
+        weights = counts[:, self.terms] if len(documents) > _FEW else self._known(counts)
         weights.data = (1 + np.log(weights.data)) * self.idf[weights.indices]
         norms = np.sqrt(weights.power(2).sum(axis=1))
         weights.data /= np.repeat(norms, np.diff(weights.indptr))
         return weights
 
+    def _known(self, counts: sparse.csr_array) -> sparse.csr_array:
+        """`counts[:, terms]` without SciPy's table of all term ids, which is 16 MB a request."""
+        places = np.searchsorted(self.terms, counts.indices)
+        known = np.searchsorted(self.terms, counts.indices, side="right") > places
+        ends = np.concatenate([[0], np.cumsum(known)])[counts.indptr]
+        content = (counts.data[known], places[known].astype(np.int32), ends.astype(np.int32))
+        return sparse.csr_array(content, shape=(counts.shape[0], len(self.terms)))
+
 
 def _count(documents: Sequence[np.ndarray]) -> sparse.csr_array:
-    ids = np.concatenate([np.empty(0, np.uint32), *documents]).view(np.int32)
-    ends = np.cumsum([0, *map(len, documents)], dtype=np.int32)
-    shape = (len(documents), 1 << TERM_BITS)
-    counts = sparse.csr_array((np.ones(len(ids), np.float32), ids, ends), shape=shape)
-    counts.sum_duplicates()
-    return counts
+    return count_terms(documents, 1 << TERM_BITS)

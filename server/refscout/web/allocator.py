@@ -12,4 +12,4 @@ def share_one_heap() -> None:
     if platform.libc_ver()[0] == "glibc":
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_M_ARENA_MAX, 1)
-        mallopt(_M_MMAP_THRESHOLD, 4 * 2**20)
+        mallopt(_M_MMAP_THRESHOLD, 2**20)

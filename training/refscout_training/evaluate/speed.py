@@ -87,6 +87,9 @@ def _new_library(library: Path, home: Path) -> Iterator[Figure]:
 
 
 def _indexed(library: Path, home: Path, size: int, extra: Article) -> Iterator[Figure]:
+    # A server that had done the encoding itself would have left the tags' names encoded too.
+    with served(library, home) as server:
+        seconds_until(lambda: server.answers("p0"), server.started)
     with served(library, home) as server:
         answered = seconds_until(lambda: server.ask("/related", "p0").is_success, server.started)
         yield "Restart, first answer (s)", answered

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from refscout.paper import Paper
 from refscout.service.workspace import Workspace
 from refscout.store.cache import Cache, text_hash
 from refscout.text import paper_text
@@ -41,15 +42,21 @@ def stand_in_for_encoding(library: Path, home: Path, encoded: Workspace) -> None
     """Give each paper a mix of two real vectors, since encoding 50,000 takes many minutes."""
     workspace = Workspace([library], home)
     papers = workspace.indexer.unencoded(workspace.contents().papers, workspace.models)
-    hashes = [text_hash(paper_text(paper.title, paper.abstract)) for paper in papers]
-    real = encoded.snapshot().views
-    pairs = np.random.default_rng(0).integers(len(real), size=(2, len(hashes)))
+    hashes, known = _hashes(papers), _hashes(encoded.snapshot().papers)
+    pairs = np.random.default_rng(0).integers(len(known), size=(2, len(hashes)))
     for encoder in workspace.models.encoders:
         for view in encoder.views:
-            first, second = getattr(real, view)[pairs]
+            name = f"{encoder.id}/{view}"
+            saved = Cache(encoded.home / "cache").vectors(name, known)
+            real = np.array([np.frombuffer(saved[key], np.float16) for key in known], np.float32)
+            first, second = real[pairs]
             mixed = first + second
             mixed *= (np.linalg.norm(first, axis=1) / np.linalg.norm(mixed, axis=1))[:, None]
             Cache(home / "cache").save_vectors(
-                (f"{encoder.id}/{view}", key, vector.tobytes())
+                (name, key, vector.tobytes())
                 for key, vector in zip(hashes, mixed.astype(np.float16), strict=True)
             )
+
+
+def _hashes(papers: Sequence[Paper]) -> list[bytes]:
+    return [text_hash(paper_text(paper.title, paper.abstract)) for paper in papers]

@@ -16,7 +16,7 @@ from refscout_training.evaluate.tags_ranker import Prepared
 
 WORDS = 30_000
 WORDS_A_PAPER = 130  # content words, as in an abstract of about 200
-WIDTHS = {"embedding": 384, "venue": 256, "rhcnn": 200}
+WIDTHS = {"embedding": 384, "rhcnn": 200}
 QUERIES = 60
 
 

@@ -54,8 +54,8 @@ def score_catalogue(
     named, allowed = _rows_by_name(index), _listed(index)
     if only is not None:
         allowed = np.isin(np.arange(len(allowed)), [r for n in only for r in named[title_key(n)]])
-    for paper, (ids, draft) in zip(test, as_drafts(test, index), strict=True):
-        scores = _scores(index.finder, index.finder.evidence(ids, draft))
+    for paper, draft in zip(test, as_drafts(test, index), strict=True):
+        scores = _scores(index.finder, index.finder.evidence(draft))
         tally.add(scores, named[title_key(paper.venue)], allowed)
     return tally
 
@@ -74,11 +74,11 @@ def score_withheld(workspace: Workspace, test: Sequence[Paper], train: Sequence[
         for count, others in added.items():
             others.append(OtherVenue(rows[name], "", named, index.models.encode(own[:count])))
     sampled = {f"with {n} papers": VenueFinder(model, others=added[n]) for n in SAMPLES}
-    for paper, (ids, draft) in zip(test, as_drafts(test, index), strict=True):
-        parts = chances(finder.evidence(ids, draft), finder.size)
+    for paper, draft in zip(test, as_drafts(test, index), strict=True):
+        parts = chances(finder.evidence(draft), finder.size)
         scores = {FINDER: parts["papers"] + parts["scope"], "scopes alone": parts["scope"]}
         for name, other in sampled.items():
-            scores[name] = _scores(other, other.evidence(ids, draft))[FINDER]
+            scores[name] = _scores(other, other.evidence(draft))[FINDER]
         tally.add(scores, [rows[paper.venue]], listed)
     return tally
 
@@ -87,9 +87,9 @@ def score_library(workspace: Workspace, split: Split, tally: Tally) -> None:
     index = index_of(split.library, workspace)
     finder, named = index.finder, _rows_by_name(index)
     listed = _listed(index)
-    for paper, (ids, draft) in zip(split.drafts, as_drafts(split.drafts, index), strict=True):
-        scores = _scores(finder, finder.evidence(ids, draft))
-        nearest = scores["library's 50 nearest"] = _nearest(finder, draft)
+    for paper, draft in zip(split.drafts, as_drafts(split.drafts, index), strict=True):
+        scores = _scores(finder, finder.evidence(draft))
+        nearest = scores["library's 50 nearest"] = _nearest(finder, draft.views)
         both = scores["both, 0.3 to 0.7"] = 0.7 * nearest
         both[: finder.pack.trained] += 0.3 * softmax(scores["TF-IDF softmax"])
         tally.add(scores, named[title_key(paper.venue)], listed)
@@ -148,10 +148,10 @@ def _without_withheld_papers(model: VenueModel) -> tuple[VenueModel, np.ndarray]
         model,
         venues=[model.venues[row] for row in order],
         head=replace(head, **outputs),
-        words=replace(model.words, steps=model.words.steps[:, kept]),
+        words=model.words.with_rows(model.words.rows()[:, kept]),
         word_bias=model.word_bias[kept],
         papers=Profiles(*(vectors[kept] for vectors in model.papers)),
         scopes=Profiles(*(vectors[order] for vectors in model.scopes)),
-        scope_words=replace(model.scope_words, steps=model.scope_words.steps[:, order]),
+        scope_words=model.scope_words.with_rows(model.scope_words.rows()[:, order]),
     )
     return reduced, order

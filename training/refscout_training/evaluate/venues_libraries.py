@@ -14,8 +14,8 @@ from refscout.paper import Paper
 from refscout.service.venue_index import VenueIndex
 from refscout.service.venue_vectors import VenueModels
 from refscout.service.workspace import Workspace
-from refscout.suggest.views import Views
-from refscout.text import paper_text, term_ids, title_key
+from refscout.suggest.venues import Draft
+from refscout.text import title_key
 from refscout_training.data.venues import Article
 from refscout_training.evaluate.encoding import library_snapshot
 
@@ -61,16 +61,10 @@ def index_of(papers: Sequence[Paper], workspace: Workspace) -> VenueIndex:
     return VenueIndex(workspace.service(VenueModels), {}, snapshot, words_only=apart)
 
 
-def as_drafts(papers: Sequence[Paper], index: VenueIndex) -> Iterator[tuple[np.ndarray, Views]]:
-    """Each paper's terms and views, as the service makes them."""
+def as_drafts(papers: Sequence[Paper], index: VenueIndex) -> Iterator[Draft]:
     with progress_bars() as bars:
         for start in bars.track(range(0, len(papers), _AT_ONCE), description="Ranking"):
-            batch = papers[start : start + _AT_ONCE]
-            texts = [paper_text(p.title, p.abstract, ", ".join(p.keywords)) for p in batch]
-            ids = [term_ids(text) for text in texts]
-            words, nothing = index.snapshot.space.transform(ids), np.zeros((len(ids), 0))
-            views = Views(words, *index.models.encode(texts), nothing)
-            yield from ((ids[row], views[row : row + 1]) for row in range(len(ids)))
+            yield from index.drafts(papers[start : start + _AT_ONCE])
 
 
 def as_papers(articles: Sequence[Article]) -> list[Paper]:

@@ -49,12 +49,12 @@ def _library_cases(workspace: Workspace, library: Sequence[Paper]) -> list[Case]
     """Each paper as a draft: beside the rest of its library, beside a few of them, and alone."""
     index, papers = index_of(library, workspace), library[:_FROM_A_LIBRARY]
     finder, rng, cases = index.finder, np.random.default_rng(0), []
-    for row, (ids, draft) in enumerate(as_drafts(papers, index)):
+    for row, draft in enumerate(as_drafts(papers, index)):
         copies = index.copies_of(papers[row], row)
         few = rng.permutation(len(library))[int(3 * 40 ** rng.random()) :]
         for hidden, weight in ((copies, 1), (few if row % 2 else np.arange(len(library)), 0.3)):
             hide = np.union1d(hidden, copies).tolist()
-            case = Case.of(finder.evidence(ids, draft, hide), finder.published_in[row])
+            case = Case.of(finder.evidence(draft, hide), finder.published_in[row])
             # The root lets a large library count for more, without drowning the small ones.
             cases.append(replace(case, weight=weight / len(papers) ** 0.5))
     return cases
@@ -65,7 +65,7 @@ def _outside_cases(
 ) -> Iterator[Case]:
     """Drafts that have nothing to do with the library, which may be empty."""
     index = index_of(library, workspace)
-    for paper, (ids, draft) in zip(drafts, as_drafts(drafts, index), strict=True):
+    for paper, draft in zip(drafts, as_drafts(drafts, index), strict=True):
         venue = index.directory.find(Mention(paper.venue))
-        case = Case.of(index.finder.evidence(ids, draft), -1 if venue is None else venue)
+        case = Case.of(index.finder.evidence(draft), -1 if venue is None else venue)
         yield replace(case, weight=weight / len(drafts))

@@ -8,10 +8,10 @@ from scipy import sparse
 
 from refscout.paper import Paper
 from refscout.suggest.tags.names import Names
-from refscout.suggest.tags.profiles import Kernels, Profiles, Space, count_terms
+from refscout.suggest.tags.profiles import Kernels, Profiles, Space
 from refscout.suggest.tags.ridge import Evidence, Ridge
 from refscout.suggest.tags.vocabulary import MAX_LABELS, Label, Vocabulary, mark, marks_of
-from refscout.suggest.views import Views, top_indices
+from refscout.suggest.views import Views, count_terms, top_indices
 
 # One exact regression is cubic in the papers. Past this many, each query gets a regression of its
 # own on its nearest papers, where nearly all of the influence lies.

@@ -1,7 +1,7 @@
 """Papers as the tagger compares them: by words, title spelling, meaning and details."""
 
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from refscout.paper import Paper
-from refscout.suggest.views import Views, unit_rows
+from refscout.suggest.views import Views, count_terms, sparse_cosines, unit_rows
 from refscout.text import MAX_CHARACTERS, fold, words
 
 # Terms are hashed, so that a new paper's unseen words still count against its similarities.
@@ -18,8 +18,6 @@ SHORT_TERMS = 1 << 18
 STEM = 6  # letters. Crude, but it joins inflections in any language that puts them last.
 MAX_WORDS = 250
 MAX_AUTHORS = 12
-# Each model's share of the cosine between two papers' meanings. RHCNN's measured best at none.
-MEANING = {"embedding": 1.0}
 
 Rows = np.ndarray | Sequence[int] | slice
 Kernels = dict[str, np.ndarray]
@@ -70,17 +68,6 @@ _TERMS: dict[str, tuple[Callable[[Paper], np.ndarray | list[int]], int]] = {
 }
 
 
-def count_terms(documents: Iterable[np.ndarray | Sequence[int]], width: int) -> sparse.csr_array:
-    ids = [(np.asarray(terms, dtype=np.int64) % width).astype(np.int32) for terms in documents]
-    ends = np.cumsum([0, *map(len, ids)], dtype=np.int32)
-    columns = np.concatenate([np.empty(0, np.int32), *ids])
-    shape = (len(ids), width)
-    del ids
-    counts = sparse.csr_array((np.ones(len(columns), np.float32), columns, ends), shape=shape)
-    counts.sum_duplicates()
-    return counts
-
-
 @dataclass(frozen=True)
 class Profiles:
     """One row per paper, of unit length or zeros in each part."""
@@ -88,7 +75,7 @@ class Profiles:
     words: sparse.csr_array  # stems, and pairs of them
     title: sparse.csr_array  # the title's stems and runs of letters
     details: sparse.csr_array  # authors, venue and publishers' keywords
-    meaning: np.ndarray  # the models' vectors, less the library's mean
+    meaning: np.ndarray  # the encoder's vector, less the library's mean. RHCNN's adds nothing.
 
     def __len__(self) -> int:
         return len(self.meaning)
@@ -98,11 +85,11 @@ class Profiles:
 
     def kernels(self, queries: "Profiles") -> Kernels:
         """Similarities, [queries, papers]: by each kind of evidence, and by "all" of them."""
-        by_title = _cosines(self.title, queries.title)
-        by_words = 0.75 * _cosines(self.words, queries.words) + 0.25 * by_title
+        by_title = sparse_cosines(self.title, queries.title)
+        by_words = 0.75 * sparse_cosines(self.words, queries.words) + 0.25 * by_title
         cosines = queries.meaning @ self.meaning.T
         by_meaning = 0.5 * cosines * (1 + np.abs(cosines))
-        by_details = _cosines(self.details, queries.details)
+        by_details = sparse_cosines(self.details, queries.details)
         return {
             "all": 0.6 * by_words + 0.4 * by_meaning + 0.15 * by_details,
             "words": by_words,
@@ -112,18 +99,12 @@ class Profiles:
         }
 
 
-def _cosines(papers: sparse.csr_array, queries: sparse.csr_array) -> np.ndarray:
-    if queries.shape[0] == 1:
-        return (papers @ queries.toarray()[0])[None]
-    return (papers @ queries.T).toarray().T
-
-
 @dataclass(frozen=True)
 class Space:
-    """What profiles are measured against: how rare each term is, and the mean vectors."""
+    """What profiles are measured against: how rare each term is, and the mean vector."""
 
     idf: dict[str, np.ndarray]
-    means: dict[str, np.ndarray]
+    mean: np.ndarray
 
     @classmethod
     def fit(cls, papers: Sequence[Paper], views: Views, rows: Rows) -> tuple["Space", Profiles]:
@@ -135,26 +116,17 @@ class Space:
             np.add.at(papers_with, matrix.indices, np.float32(1))
             idf[part] = np.log((1 + len(papers)) / (1 + papers_with)) + 1
         # The mean of a handful of papers is mostly those papers, so it is shrunk.
-        means = {
-            view: unit_rows(getattr(views, view)[rows]).sum(axis=0) / (len(papers) + 5)
-            for view in MEANING
-        }
-        space = cls(idf, means)
+        space = cls(idf, unit_rows(views.embedding[rows]).sum(axis=0) / (len(papers) + 5))
         return space, space._weigh(counts, views, rows)
 
     def profiles(self, papers: Sequence[Paper], views: Views, rows: Rows = slice(None)) -> Profiles:
         return self._weigh(_count(papers), views, rows)
 
     def meaning(self, views: Views, rows: Rows = slice(None)) -> np.ndarray:
-        parts = []
-        for view, mean in self.means.items():
-            vectors = unit_rows(getattr(views, view)[rows][:, : len(mean)])
-            vectors -= mean * vectors.any(axis=1, keepdims=True)
-            vectors *= MEANING[view] ** 0.5 / _lengths(vectors)
-            parts.append(vectors)
-        joined = parts[0] if len(parts) == 1 else np.hstack(parts)
-        joined /= _lengths(joined)
-        return joined
+        vectors = unit_rows(views.embedding[rows][:, : len(self.mean)])
+        vectors -= self.mean * vectors.any(axis=1, keepdims=True)
+        vectors /= _lengths(vectors)
+        return vectors
 
     def _weigh(self, counts: dict[str, sparse.csr_array], views: Views, rows: Rows) -> Profiles:
         for part, matrix in counts.items():

@@ -34,8 +34,9 @@ _TAG = re.compile(
 # Without the semicolon, "R&notes" would be an entity.
 _ENTITY = re.compile(r"&(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
 _BROKEN_ENTITY = re.compile(r"(?<!&)(?<!&amp;)(?=#x[0-9a-fA-F]{4};)")  # IEEE drops the "&"
+COLOUR_CODE = re.compile("\x1b\\[[0-9;]*m")  # in what was saved from a terminal
 _INVISIBLE = re.compile(
-    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ud800-\udfff]"
+    f"{COLOUR_CODE.pattern}|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ud800-\udfff]"
 )
 
 _ACCENTS = {

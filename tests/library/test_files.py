@@ -26,6 +26,19 @@ def test_valid_utf8_is_never_taken_for_anything_else(one, title):
     assert one(f"@misc{{k,title={{{title}}}}}").title == title
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<@misc>{k,\n<title> = <{Bees}>\n}",
+        "<TY  - JOUR>\nID  - k\n<TI  - Bees>\nER  - ",
+        '<[{><"id">: "k", <"title">: <"Bees">}]',
+    ],
+)
+def test_colours_from_a_terminal_are_passed_over(one, text):
+    paper = one(text.replace("<", "\x1b[1;32m").replace(">", "\x1b[0m"))
+    assert (paper.key, paper.title) == ("k", "Bees")
+
+
 def test_joined_files(read):
     first, second = "@misc{a,title={é}}\n", "@misc{b,title={è}}\n"
     contents = read(first.encode("utf-8-sig") + second.encode("utf-8-sig"))

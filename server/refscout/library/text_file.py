@@ -10,6 +10,7 @@ from refscout.library.contents import Contents, Problem
 from refscout.library.keys import with_unique_keys
 from refscout.library.limits import MAX_FILE_BYTES, check_count
 from refscout.library.reuse import Reuse
+from refscout.markup import COLOUR_CODE
 from refscout.settings.library import LibrarySettings
 
 _JSON = re.compile(r'(?:\s++|//.*+|```.*+)*+(?:\[\s*[{\]]|\{\s*")')
@@ -81,6 +82,7 @@ def _text_of(file: Path) -> tuple[str, str]:
         )
     text, encoding = str(match), match.encoding
     del data, match
+    text = COLOUR_CODE.sub("", text)
     # Files that were joined keep a byte-order mark in the middle.
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n"), encoding
 

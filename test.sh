@@ -8,9 +8,10 @@ cd "$root"
 install_once tests -e ".[training,dev]"
 "$bin/python" -m pytest "$@"
 if [ $# -eq 0 ]; then
-  if command -v node >/dev/null; then
+  if command -v npm >/dev/null; then
+    npm ci --no-audit --no-fund
     npm test
   else
-    echo "Skipped the plugin's own tests: they need Node.js 20 or later."
+    echo "Skipped the plugin's own tests: they need Node.js 20 or later, with npm."
   fi
 fi
